@@ -1,0 +1,116 @@
+package stream
+
+import "encoding/json"
+
+// Target opens an execution's records and says how to reach its host.
+type Target struct {
+	Execution
+	// Path is the recipe's file, as the user named it.
+	Path string `json:"path"`
+	// RunID names this execution's backups and undo records on the host.
+	RunID string `json:"run_id"`
+	// SSH is absent for the controller itself.
+	SSH  *SSH `json:"ssh,omitempty"`
+	Sudo bool `json:"sudo"`
+	// Secrets says that the recipe refers to an encrypted secret.
+	Secrets bool `json:"secrets,omitempty"`
+}
+
+// SSH holds the settings of one connection, with every default filled in.
+// Its paths are absolute.
+type SSH struct {
+	Address        string   `json:"address"`
+	Port           int      `json:"port"`
+	User           string   `json:"user"`
+	KnownHosts     string   `json:"known_hosts"`
+	IdentityFiles  []string `json:"identity_files"`
+	IdentitiesOnly bool     `json:"identities_only,omitempty"`
+	// IdentityAgent is a socket, or "none". Without it the host stage uses its own SSH_AUTH_SOCK.
+	IdentityAgent string `json:"identity_agent,omitempty"`
+	HostKeyAlias  string `json:"host_key_alias,omitempty"`
+	// Jump is the host through which this one is reached. It may have a Jump of its own.
+	Jump *SSH `json:"jump,omitempty"`
+	// ProxyCommand is a shell command, tokens expanded, that carries the connection.
+	ProxyCommand string `json:"proxy_command,omitempty"`
+}
+
+// Vars holds the vars of an execution, after overrides.
+type Vars struct {
+	Execution
+	Vars []Var `json:"vars"`
+}
+
+// Var is one variable. It has either Value or Secret.
+type Var struct {
+	Name string `json:"name"`
+	// Value is a literal, or a ref when it is sensitive. It is never interpolated.
+	Value json.RawMessage `json:"value,omitempty"`
+	// Secret is the absolute path of an age file.
+	Secret    string `json:"secret,omitempty"`
+	Sensitive bool   `json:"sensitive,omitempty"`
+	// From says where the value came from: "recipe", "group:NAME", "host" or "flag".
+	From string `json:"from,omitempty"`
+}
+
+// Backup lists the paths to copy before an apply.
+type Backup struct {
+	Execution
+	Paths []string `json:"paths"`
+}
+
+// Resource is one resource, or one item of a looped one.
+//
+// The strings in Item and With are interpolated by the host stage. Lists of
+// resources hold "id" for all items of a loop, or "id[N]" for one.
+type Resource struct {
+	Execution
+	ID        string          `json:"id"`
+	LoopIndex *int            `json:"loop_index,omitempty"`
+	Type      string          `json:"type"`
+	Origin    string          `json:"origin,omitempty"`
+	Sensitive bool            `json:"sensitive,omitempty"`
+	When      json.RawMessage `json:"when,omitempty"`
+	Item      json.RawMessage `json:"item,omitempty"`
+	With      json.RawMessage `json:"with"`
+	DependsOn []string        `json:"depends_on,omitempty"`
+	OnChange  []string        `json:"on_change,omitempty"`
+	Notify    []string        `json:"notify,omitempty"`
+
+	// State is present for a resource that came from a state file.
+	State *State `json:"state,omitempty"`
+}
+
+// State holds what only a state file can say. Its require and onchanges are
+// the resource's DependsOn and OnChange.
+type State struct {
+	// Function is the module and function, such as "service.dead".
+	Function string   `json:"function"`
+	Watch    []string `json:"watch,omitempty"`
+	OnFail   []string `json:"onfail,omitempty"`
+	Prereq   []string `json:"prereq,omitempty"`
+	Listen   []string `json:"listen,omitempty"`
+	OnlyIf   []string `json:"onlyif,omitempty"`
+	Unless   []string `json:"unless,omitempty"`
+	// Order is "first", "last" or an integer.
+	Order    string `json:"order,omitempty"`
+	Retry    *Retry `json:"retry,omitempty"`
+	FailHard bool   `json:"failhard,omitempty"`
+}
+
+// Retry says how often a failing state is tried.
+type Retry struct {
+	// Attempts counts the first try too.
+	Attempts        int `json:"attempts"`
+	IntervalSeconds int `json:"interval_seconds"`
+}
+
+// Handler restarts or reloads a service once, after the resources that notify it.
+type Handler struct {
+	Execution
+	ID        string          `json:"id"`
+	Service   string          `json:"service"`
+	Action    string          `json:"action"`
+	Sensitive bool            `json:"sensitive,omitempty"`
+	Check     json.RawMessage `json:"check,omitempty"`
+	Verify    json.RawMessage `json:"verify,omitempty"`
+}
