@@ -1,0 +1,48 @@
+# shellcheck shell=sh
+# Copying a path before an apply.
+
+# backup_begin DIRECTORY makes a run's directory, which must be new.
+backup_begin() {
+	mkdir -p -- "${1%/*}" && mkdir -m 700 -- "$1"
+}
+
+# backup DIRECTORY NAME TYPE DESTINATION copies one entry out of its pinned directory.
+backup() {
+	mkdir -p -- "${4%/*}" && enter "$1" || return
+	if [ "$3" != directory ]; then
+		# Without -R, cp follows no link and enters no directory that takes the file's place.
+		copy --remove-destination -- "./$2" "$4"
+		return
+	fi
+	enter "${1%/}/$2" || return
+	# Cp walks a tree by name, so an account that swaps a directory for a link
+	# could lead it outside. Any swap shows in the change time of a directory.
+	for _ in 1 2 3; do
+		before=$(shared_directories)
+		copy -R -- . "$4"
+		status=$?
+		[ "$(shared_directories)" != "$before" ] || return "$status"
+		rm -rf -- "$4"
+	done
+	echo "another account kept changing it during the copy"
+	return 1
+}
+
+# Cp fails if it cannot keep what --preserve names. With "all" it only tries for labels and other attributes.
+copy() {
+	cp -PT --preserve=all "$@"
+}
+
+# shared_directories prints the change times of the directories, from here down, that other accounts can write to.
+shared_directories() {
+	[ -n "${root:-}" ] || return 0
+	description=$(stat -c '%u %A %i %.9Z' .)
+	case $description in "0 d"????-??-*) ;; *) echo "$description" ;; esac
+	for name in * .[!.]* ..?*; do
+		if [ -d "$name" ] && [ ! -L "$name" ]; then (enter "$PWD/$name" && shared_directories); fi
+	done
+}
+
+backup_end() {
+	sync -f -- "$1"
+}

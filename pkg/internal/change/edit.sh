@@ -1,0 +1,224 @@
+# shellcheck shell=sh
+# Changing paths.
+#
+# An edit works in its pinned directory and by relative names, so no other
+# account can lead it elsewhere. New entries are prepared in a private directory
+# beside their destination, which nobody else can enter or move away, and land
+# with one rename.
+
+# configure STATE STAGE ROOT names the state directory and the private directories.
+configure() {
+	# shellcheck disable=SC2034 # ledger.sh and backup.sh use it
+	state=$1
+	stage=$2 root=$3 halted='' stages='' stage_count=0
+}
+
+# edit DIRECTORY NAME STAMP DEBTS UNDO RECORD SIZE OPERATION ARG... runs one
+# edit, unless an earlier one failed. SIZE bytes of content follow the request.
+edit() {
+	dir=$1 name=$2 stamp=$3 debts=$4 undo=$5 record=$6 unread=$7 incurred='' beside=''
+	shift 7
+	if [ -n "$halted" ]; then
+		status=76
+	else
+		enter "$dir" && "$@" && return
+		status=$? halted=yes
+		[ -z "$beside" ] || rm -f -- "../$beside"
+		# shellcheck disable=SC2086 # a list of names
+		[ "$status" = 79 ] || pay $incurred
+	fi
+	[ "$unread" = 0 ] || { head -c "$unread" >/dev/null; } 8<&-
+	return "$status"
+}
+
+# as_observed PATH checks that the entry is still the one that was compared.
+as_observed() {
+	if [ -z "$stamp" ]; then
+		[ ! -e "$1" ] && [ ! -L "$1" ] && return
+	else
+		case $(stat -c "${stamp_format:?}" -- "$1" 2>/dev/null) in "$stamp"*) return ;; esac
+	fi
+	return 77
+}
+
+# prepare PATH does what must precede the change itself.
+prepare() {
+	as_observed "$1" || return
+	[ -z "$undo" ] || remember "$undo" "$record" "$1" || return
+	# shellcheck disable=SC2086 # a list of names
+	[ -z "$debts" ] || owe $debts
+}
+
+# enter_stage moves into the private directory, and makes it on first use.
+enter_stage() {
+	if [ ! -d "$stage" ]; then
+		mkdir -m 700 -- "$stage" || return
+		stage_count=$((stage_count + 1))
+		eval "stage_$stage_count=\${dir%/}/\$stage"
+		stages="$stages \"\$stage_$stage_count\""
+	fi
+	enter "${dir%/}/$stage" || return
+	[ -O . ] || return 77
+}
+
+# sweep removes the private directories.
+sweep() {
+	cd / || return
+	[ -z "${stages:-}" ] || eval "rm -rf -- $stages"
+	stages='' stage_count=0
+}
+
+land() {
+	prepare "../$name" && mv -fT -- "$1" "../$name"
+}
+
+# set_metadata PATH OWNER MODE. The mode comes last, because chown clears setuid and setgid.
+set_metadata() {
+	[ -z "$2" ] || chown -- "$2" "$1" || return
+	chmod -- "$3" "$1"
+}
+
+# receive writes the content to ./NAME, flushed, and sets $digest.
+receive() {
+	size=$unread unread=0
+	if [ "$size" -le 1048576 ]; then
+		{ dd of="./$name" bs=1M count="$size" iflag=count_bytes,fullblock conv=fsync status=none; } 8<&- || return
+		digest=$(sha256sum <"./$name")
+		return
+	fi
+	# Large content is digested as it arrives. Tee reads on when the disk is full.
+	# shellcheck disable=SC2094 # descriptor 8 is only looked at, by the watchdog
+	{ digest=$(head -c "$size" | { tee -- "./$name" || true >"failed.$stage"; } | sha256sum); } 8>"./$name"
+	[ ! -e "failed.$stage" ] && [ "$(stat -c %s -- "./$name")" = "$size" ] && sync -- "./$name"
+}
+
+# put DIGEST OWNER MODE BESIDE [RUN ARGUMENTS...] writes a file.
+put() {
+	enter_stage && receive || return
+	if [ "${digest%% *}" != "$1" ]; then
+		echo "the content that arrived is not what was sent"
+		return 1
+	fi
+	[ -z "$2" ] || chown -- "$2" "./$name" || return
+	if [ -n "$stamp" ]; then
+		# This carries over ACLs and extended attributes, and follows no link.
+		as_observed "../$name" || return
+		cp -PT --attributes-only --preserve=mode,xattr -- "../$name" "./$name" || return
+		[ -f "./$name" ] && [ ! -L "./$name" ] || return 77
+	fi
+	chmod -- "$3" "./$name" || return
+	shift 3
+	if [ $# = 0 ]; then land "./$name"; else validate "$@"; fi
+}
+
+# validate BESIDE RUN ARGUMENTS... lands the file if a program approves of it.
+# Where it is safe, the program sees the file beside its destination, so that relative includes work.
+validate() {
+	staged=./$name
+	if [ -n "$1" ]; then
+		mv -T -- "$staged" "../$1" || return
+		beside=$1 staged=../$1
+	fi
+	shift
+	verdict=$(run "$@" 7>&1)
+	case $verdict in
+	*"${mark:?} status 0${nl:?}"*) land "$staged" ;;
+	*)
+		printf %s "$verdict"
+		return 78
+		;;
+	esac
+}
+
+# process_id prints what a validating program needs to reach the pinned directory.
+process_id() {
+	echo $$
+}
+
+# restore SAVED OWNER MODE puts back a file that remember saved.
+restore() {
+	enter_stage && cp -aT -- "$1" "./$name" && set_metadata "./$name" "$2" "$3" && sync -- "./$name" && land "./$name"
+}
+
+# make_directory OWNER MODE. An account other than root can move only a directory that it may write to.
+make_directory() {
+	enter_stage && mkdir -- "./$name" || return
+	if [ -n "$root" ]; then
+		set_metadata "./$name" "$1" "$2" && land "./$name"
+	else
+		set_metadata "./$name" "$1" "$2" && chmod u+w "./$name" && land "./$name" || return
+		chmod -- "$2" "../$name" || return 79
+	fi
+}
+
+# make_link TARGET OWNER
+make_link() {
+	enter_stage && ln -sT -- "$1" "./$name" || return
+	[ -z "$2" ] || chown -h -- "$2" "./$name" || return
+	land "./$name"
+}
+
+# adjust OWNER MODE changes the metadata of what is there. Root holds the entry
+# open and works on that, in case its name is given to a link meanwhile.
+adjust() {
+	if [ -z "$root" ]; then
+		sweep && enter "$dir" && prepare "./$name" || return
+		adjust_path "./$name" "$@"
+		return
+	fi
+	prepare "./$name" || return
+	{
+		case $(stat -L -c "$stamp_format" /proc/self/fd/5) in
+		"$stamp"*) adjust_path /proc/self/fd/5 "$@" ;;
+		*) return 77 ;;
+		esac
+	} 5<"./$name"
+}
+
+adjust_path() {
+	[ -z "$2" ] || chown -- "$2" "$1" || return
+	chmod -- "$3" "$1" && return
+	[ -z "$2" ] && return 1
+	return 79
+}
+
+remove_file() {
+	prepare "./$name" && rm -f -- "./$name"
+}
+
+remove_directory() {
+	sweep && enter "$dir" && prepare "./$name" && rmdir -- "./$name"
+}
+
+remove_tree() {
+	sweep && enter "$dir" && prepare "./$name" || return
+	rm -rf --one-file-system -- "./$name" || return 79
+}
+
+# finish DIRECTORY... ends a run of edits, and flushes the directories that they were in.
+finish() {
+	halted=''
+	sweep
+	for dir; do
+		shift
+		if [ -d "$dir" ] && [ -r "$dir" ]; then set -- "$@" "$dir"; fi
+	done
+	[ $# = 0 ] || sync -- "$@"
+}
+
+# tidy PREFIX DIRECTORY... removes what a killed apply left staged.
+tidy() {
+	prefix=$1
+	shift
+	for dir; do
+		cd -P -- "$dir" 2>/dev/null || continue
+		for name in "$prefix"????????????*; do
+			if [ -f "$name" ]; then
+				rm -f -- "$name"
+			elif [ -O "$name" ]; then
+				rm -rf --one-file-system -- "$name"
+			fi
+		done
+	done
+	cd / || return
+}

@@ -1,0 +1,78 @@
+# shellcheck shell=sh
+# What Sinter keeps on a target, readable by the applying account alone:
+#
+#   owed/NAME         an empty file for each piece of work that is owed
+#   undo/RUN/N        the undo record of one step, as a line of JSON
+#   undo/RUN/N.old    the file that the step replaced
+
+# owe NAME... records debts, and adds the new ones to $incurred. An account
+# with no writable home does without, since it could otherwise change nothing.
+owe() {
+	[ -n "${root:-}" ] || [ -w "${state:?}" ] || [ -w "$HOME" ] || return 0
+	before=${incurred:-}
+	for debt; do
+		[ ! -e "$state/owed/$debt" ] || continue
+		[ -d "$state/owed" ] || mkdir -p -- "$state/owed" || return
+		true >"$state/owed/$debt" || return
+		incurred="${incurred:-} $debt"
+	done
+	[ "${incurred:-}" = "$before" ] || sync -- "$state/owed" "$state"
+}
+
+# pay NAME... removes debts.
+pay() {
+	for debt; do
+		[ ! -e "$state/owed/$debt" ] || rm -f -- "$state/owed/$debt" || return
+	done
+}
+
+# remember UNDO RECORD [PATH] keeps an undo record, and the file at PATH if one is there.
+remember() {
+	kept=$state/$1
+	[ -d "${kept%/*}" ] || mkdir -p -- "${kept%/*}" || return
+	if [ -f "${3:-}" ] && [ ! -L "$3" ]; then
+		cp -PT --preserve=all -- "$3" "$kept.old" && [ ! -L "$kept.old" ] && sync -- "$kept.old" || return
+	fi
+	printf '%s\n' "$2" >"$kept" && sync -- "$kept" "${kept%/*}"
+}
+
+# note DEBTS UNDO RECORD does for an action what an edit does by itself, and prints the new debts.
+note() {
+	incurred=''
+	[ -z "$2" ] || remember "$2" "$3" || return
+	# shellcheck disable=SC2086 # a list of names
+	owe $1 || return
+	part incurred
+	echo "$incurred"
+}
+
+# recall RUN prints a run's undo records, each as a section under its name.
+recall() {
+	for kept in "$state/$1"/*[0-9]; do
+		[ -f "$kept" ] || continue
+		part "${kept##*/}"
+		# A record without its newline was cut short, so its step never ran.
+		if IFS= read -r line <"$kept"; then printf %s "$line"; fi
+	done
+}
+
+# discard PATH... removes undo data.
+discard() {
+	cd "$state" 2>/dev/null || return 0
+	rm -rf -- "$@"
+}
+
+# prune COUNT keeps the undo data of the newest runs. A run's name starts with
+# its time, and the recipes of a bundle share what precedes a second dash.
+prune() {
+	cd "$state/undo" 2>/dev/null || return 0
+	newest_first=''
+	for run in *; do newest_first="$run $newest_first"; done
+	left=$1 previous=''
+	for run in $newest_first; do
+		time=${run%%-*} rest=${run#*-}
+		[ "$time-${rest%%-*}" = "$previous" ] || left=$((left - 1))
+		previous=$time-${rest%%-*}
+		[ "$left" -ge 0 ] || rm -rf -- "./$run"
+	done
+}

@@ -1,0 +1,129 @@
+package host
+
+import (
+	"fmt"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+)
+
+// maxContent is the largest file whose bytes a resource may ask for.
+const maxContent = 16 << 20
+
+type listing struct {
+	names      []string
+	unreadable string
+}
+
+// Content returns the entry at a path and, if it is a file, its bytes.
+func (s *State) Content(p string) (Place, []byte, error) {
+	place, err := s.ask(pathQuestion{p, withContent})
+	return place, place.content, err
+}
+
+func (s *State) completeFile(e Entry, want detail, g *gaps) error {
+	switch {
+	case e.digestError != "":
+		return s.cannotRead(e.Path, e.digestError)
+	case e.Digest == "":
+		g.entry(e.Path, true)
+		return ErrUnobserved
+	case want == withDigest || e.content != nil:
+		return nil
+	case e.Size > maxContent:
+		return fmt.Errorf("cannot edit %s: it is larger than %d MiB (manage the whole file instead)", e.Path, maxContent>>20)
+	case e.Stamp == "":
+		return fmt.Errorf("cannot read %s before it is written", e.Path)
+	}
+	if g != nil {
+		g.contents[e.Path] = s.seen.entries[e.Path]
+	}
+	return ErrUnobserved
+}
+
+// Children returns the entries in the directory at a path, by name.
+func (s *State) Children(p string) ([]Entry, error) {
+	place, err := s.ask(pathQuestion{p, withListing})
+	if err != nil || place.Type != Directory {
+		return nil, err
+	}
+	return s.children(place.Entry, nil)
+}
+
+func (s *State) children(dir Entry, g *gaps) ([]Entry, error) {
+	names := slices.Collect(maps.Keys(s.predicted.entries[dir.Path]))
+	if !dir.fresh {
+		listed, known := s.seen.listings[dir.Path]
+		if !known {
+			if g != nil {
+				g.listings[dir.Path] = true
+			}
+			return nil, ErrUnobserved
+		}
+		if listed.unreadable != "" {
+			return nil, s.cannotRead(dir.Path, listed.unreadable)
+		}
+		names = append(names, listed.names...)
+	}
+	slices.Sort(names)
+	var entries []Entry
+	var unobserved error
+	for _, name := range slices.Compact(names) {
+		switch e, known := s.lookup(dir, path.Join(dir.Path, name)); {
+		case !known:
+			g.entry(path.Join(dir.Path, name), false)
+			unobserved = ErrUnobserved
+		case e.unreadable != "":
+			return nil, s.cannotRead(e.Path, e.unreadable)
+		case e.Exists():
+			entries = append(entries, e)
+		}
+	}
+	return entries, unobserved
+}
+
+// MountWithin returns a mount point at or below dir, or "" if there is none.
+func (s *State) MountWithin(dir string) (string, error) {
+	if s.seen.mounts == nil {
+		s.wanted.mounts = true
+		return "", ErrUnobserved
+	}
+	for _, mount := range s.seen.mounts {
+		if Within(mount, dir) {
+			return mount, nil
+		}
+	}
+	return "", nil
+}
+
+// Within reports whether p is dir or lies below it.
+func Within(p, dir string) bool {
+	return p == dir || strings.HasPrefix(p, dir+"/")
+}
+
+// Predict records that e will take the place of what is at its path.
+// Content is the bytes of a file, where they are at hand.
+func (s *State) Predict(e Entry, content []byte) {
+	e.Stamp, e.content, e.fresh = "", content, e.Type == Directory
+	if old, _ := s.lookup(Entry{}, e.Path); old.Type == Directory {
+		maps.DeleteFunc(s.predicted.entries, func(dir string, _ map[string]*Entry) bool { return Within(dir, e.Path) })
+	}
+	s.predict(e)
+}
+
+// PredictMetadata records that e, as it was located, will get other metadata.
+func (s *State) PredictMetadata(e Entry, m Metadata) {
+	e.Metadata, e.Guessed = m, false
+	s.predict(e)
+}
+
+func (s *State) predict(e Entry) {
+	if s.predicted.entries == nil {
+		s.predicted.entries = map[string]map[string]*Entry{}
+	}
+	if s.predicted.entries[e.Dir()] == nil {
+		s.predicted.entries[e.Dir()] = map[string]*Entry{}
+	}
+	s.predicted.entries[e.Dir()][e.Name()] = &e
+}

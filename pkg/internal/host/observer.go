@@ -1,0 +1,132 @@
+package host
+
+import (
+	_ "embed"
+	"errors"
+	"fmt"
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/sinter/sinter/pkg/internal/facts"
+	"github.com/sinter/sinter/pkg/internal/shell"
+)
+
+//go:embed observe.sh
+var observeScript string
+
+// Scripts defines the shell functions that an [Observer] calls.
+func Scripts() []string { return []string{observeScript, systemScript} }
+
+// DebtDir is the folder, within the state directory, that records owed work.
+const DebtDir = "owed"
+
+// maxRounds is enough for the longest chain of links, and stops a target that never settles.
+const maxRounds = 2 * maxLinks
+
+// Observer reads a host into a [State]. It has no way to send a change.
+type Observer struct {
+	session *shell.Session
+	state   *State
+	// Owed holds the names of the debts that were on the host when the session began.
+	Owed []string
+}
+
+// An answer waits for one reply and records it.
+type answer func() error
+
+// Greeting returns the requests whose calls [NewObserver] needs.
+// Tools are the programs that the caller will use beyond an Observer's own.
+func Greeting(sudo bool, tools []string) []shell.Request {
+	own := []string{"cat", "dd", "id", "readlink", "sha256sum", "stat", "uname"}
+	stateDir := homeStateDir
+	if sudo {
+		stateDir = sudoStateDir
+	}
+	return []shell.Request{
+		{Function: "hello", Args: slices.Concat(own, tools), Limit: 64 << 10},
+		{Function: "owed", Args: []string{path.Join(stateDir, DebtDir)}},
+	}
+}
+
+// NewObserver learns the host's facts from the calls of a [Greeting].
+func NewObserver(session *shell.Session, greeting []*shell.Call, login string, sudo bool) (*Observer, error) {
+	hello, err := greeting[0].Wait()
+	if err != nil {
+		return nil, fmt.Errorf("cannot greet the target: %w (it needs a POSIX sh, and head from GNU coreutils)", err)
+	}
+	if missing := strings.Fields(hello.Text("missing")); len(missing) > 0 {
+		return nil, fmt.Errorf("the target lacks %s: install GNU coreutils, util-linux and sed there", strings.Join(missing, ", "))
+	}
+	ids, uname := strings.Fields(hello.Text("ids")), hello.Text("uname")
+	space := strings.LastIndexByte(uname, ' ')
+	if len(ids) < 2 || space < 0 {
+		return nil, errGarbled
+	}
+	uid, err1 := strconv.Atoi(ids[0])
+	gid, err2 := strconv.Atoi(ids[1])
+	if err1 != nil || err2 != nil {
+		return nil, errGarbled
+	}
+	owed, err := greeting[1].Wait()
+	if err != nil {
+		return nil, err
+	}
+	home, _ := hello.Part("home")
+	state := newState(
+		facts.Classify(hello.Text("release"), uname[space+1:], uname[:space]),
+		Identity{UID: uid, GID: gid, Home: string(home), Login: login, Sudo: sudo},
+		hello.Text("systemd") != "",
+	)
+	return &Observer{session: session, state: state, Owed: strings.Fields(owed.Text(""))}, nil
+}
+
+// State returns what the Observer fills.
+func (o *Observer) State() *State { return o.state }
+
+// Fetch observes whatever the State lacks to answer q, and the questions that
+// it could not answer before. All that is known to be needed goes out at once,
+// so the round trips depend on the depth of links and not on the size of q.
+func (o *Observer) Fetch(ask func(*Query)) error {
+	q := o.state.wanted
+	o.state.wanted = Query{}
+	ask(&q)
+	for range maxRounds {
+		// Systemd and the package database answer slowest, so they are asked first.
+		answers := slices.Concat(o.askSystem(&q), o.askAccounts(&q), o.askFiles(o.state.gapsFor(&q)))
+		if q.mounts && o.state.seen.mounts == nil {
+			answers = append(answers, o.askMounts())
+		}
+		if len(answers) == 0 {
+			return nil
+		}
+		for _, record := range answers {
+			if err := record(); err != nil {
+				return err
+			}
+		}
+	}
+	return errors.New("cannot observe the target: its answers keep changing (run again when it is quiet)")
+}
+
+// gapsFor drops the questions about paths that have an answer, and returns what the others need next.
+func (s *State) gapsFor(q *Query) *gaps {
+	g := &gaps{contents: map[string]*Entry{}, listings: map[string]bool{}}
+	q.paths = slices.DeleteFunc(q.paths, func(question pathQuestion) bool {
+		_, err := s.answer(question, g)
+		return !errors.Is(err, ErrUnobserved)
+	})
+	return g
+}
+
+func (o *Observer) send(request shell.Request, record func(shell.Reply) error) answer {
+	call := o.session.Send(request)
+	return func() error {
+		reply, err := call.Wait()
+		if err != nil {
+			return err
+		}
+		return record(reply)
+	}
+}

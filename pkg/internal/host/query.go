@@ -1,0 +1,68 @@
+package host
+
+// Query collects what resources want observed. The zero value asks nothing.
+type Query struct {
+	paths          []pathQuestion
+	mounts         bool
+	accounts       bool
+	owners, groups []string
+	system         systemQuery
+}
+
+type pathQuestion struct {
+	path   string
+	detail detail
+}
+
+// detail is how much of a path is wanted beyond its entry.
+type detail uint8
+
+const (
+	entryOnly detail = iota
+	withDigest
+	withContent
+	withListing
+	followed
+)
+
+// Entry asks what is at a path.
+func (q *Query) Entry(path string) { q.paths = append(q.paths, pathQuestion{path, entryOnly}) }
+
+// Digest asks for the entry and, if it is a file, its digest.
+func (q *Query) Digest(path string) { q.paths = append(q.paths, pathQuestion{path, withDigest}) }
+
+// Content asks for the entry and, if it is a file, its bytes.
+func (q *Query) Content(path string) { q.paths = append(q.paths, pathQuestion{path, withContent}) }
+
+// Listing asks for the entry and, if it is a directory, the entries in it.
+func (q *Query) Listing(path string) { q.paths = append(q.paths, pathQuestion{path, withListing}) }
+
+// Existence asks whether a path leads to anything.
+func (q *Query) Existence(path string) { q.paths = append(q.paths, pathQuestion{path, followed}) }
+
+// Accounts asks for the local users and groups.
+func (q *Query) Accounts() { q.accounts = true }
+
+// Owner asks for the id of a user, local or not.
+func (q *Query) Owner(name string) { q.accounts, q.owners = true, append(q.owners, name) }
+
+// Group asks for the id of a group, local or not.
+func (q *Query) Group(name string) { q.accounts, q.groups = true, append(q.groups, name) }
+
+// gaps is what one round of observation has to ask.
+type gaps struct {
+	// entries says for each path whether its digest is wanted too.
+	entries  map[string]bool
+	contents map[string]*Entry
+	listings map[string]bool
+}
+
+func (g *gaps) entry(path string, digest bool) {
+	if g == nil {
+		return
+	}
+	if g.entries == nil {
+		g.entries = map[string]bool{}
+	}
+	g.entries[path] = g.entries[path] || digest
+}
