@@ -11,6 +11,7 @@ import (
 	"github.com/jessevdk/go-flags"
 
 	"github.com/sinter/sinter/pkg/internal/diag"
+	"github.com/sinter/sinter/pkg/internal/lifeline"
 )
 
 // builtin holds the options of every command.
@@ -67,6 +68,11 @@ func (c Command) visible() []option {
 func (c Command) parse(args []string) ([]string, error) {
 	// With this set go-flags would print completions and exit 0, here and in every stage.
 	os.Unsetenv("GO_FLAGS_COMPLETION")
+
+	if len(args) > 0 && args[0] == lifeline.Flag && strings.HasPrefix(c.Name, "sinter-") {
+		lifeline.Hold()
+		args = args[1:]
+	}
 
 	var asked builtin
 	parser, options := newParser(append(slices.Clone(c.Options), &asked))

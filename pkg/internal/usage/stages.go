@@ -1,0 +1,63 @@
+package usage
+
+// Resolve holds the options that only sinter-resolve has.
+type Resolve struct {
+	Validate bool   `long:"validate" description:"Check FILE and sum it up; ignore the target options"`
+	Match    string `long:"match" value-name:"TARGET" unquote:"false" description:"Run the operands, an ad hoc state, on the hosts that TARGET matches"`
+}
+
+// Observe holds the options that only sinter-observe has.
+type Observe struct {
+	Mode string `long:"mode" choice:"plan" choice:"audit" default:"plan" description:"What to report"`
+}
+
+// Apply holds the options that only sinter-apply has.
+type Apply struct {
+	Revert bool `long:"revert" description:"Undo the apply whose journal is the input"`
+}
+
+// ResolveCommand is the command line of sinter-resolve.
+func ResolveCommand(target *Target, own *Resolve) Command {
+	return Command{
+		Name: "sinter-resolve", Operands: "FILE", Min: 1, Max: Many,
+		Summary: "Turn a recipe, bundle or state file into a stream of what to do where",
+		Details: "It validates FILE, expands its loops, selects the hosts and works out how to reach them. It contacts none.",
+		Example: `sinter-resolve site.yaml --host web01 --sudo | sinter-observe | sinter-render
+			sinter-resolve --match 'web*' service.running nginx --inventory hosts.yaml`,
+		Options: []any{target, own},
+	}
+}
+
+// ObserveCommand is the command line of sinter-observe.
+func ObserveCommand(own *Observe, hosts *Hosts) Command {
+	return Command{
+		Name:    "sinter-observe",
+		Summary: "Compare the hosts of a stream with its resources, changing nothing",
+		Details: "It reads the output of sinter-resolve to its end, connects, and adds what it finds to the stream.",
+		Example: "sinter-resolve site.yaml --host web01 | sinter-observe | sinter-render",
+		Options: []any{own, hosts},
+	}
+}
+
+// ApplyCommand is the command line of sinter-apply.
+func ApplyCommand(own *Apply, hosts *Hosts, changes *Changes) Command {
+	return Command{
+		Name:    "sinter-apply",
+		Summary: "Bring the hosts of a stream to the state that it describes",
+		Details: "It reads the output of sinter-resolve to its end, connects, changes what differs and verifies it. " +
+			"Given a plan from sinter-observe, it changes a host only if that plan still holds there.",
+		Example: `sinter-resolve site.yaml --host web01 --sudo | sinter-apply | sinter-render
+			sinter-apply --revert <run.journal | sinter-render`,
+		Options: []any{hosts, changes, own},
+	}
+}
+
+// RenderCommand is the command line of sinter-render.
+func RenderCommand(output *Output) Command {
+	return Command{
+		Name:    "sinter-render",
+		Summary: "Print the report of a stream, and exit with the code of its run",
+		Example: "sinter-render --format html <plan.ndjson >plan.html",
+		Options: []any{output},
+	}
+}
