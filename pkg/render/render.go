@@ -1,0 +1,102 @@
+// Package render is the last stage: it prints the report and the progress of a
+// stream, and exits with the code of the run.
+package render
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"golang.org/x/term"
+
+	"github.com/sinter/sinter/pkg/internal/report"
+	"github.com/sinter/sinter/pkg/internal/usage"
+	"github.com/sinter/sinter/pkg/stream"
+)
+
+// Main runs sinter-render and returns its exit code.
+func Main(args []string) int {
+	var options usage.Output
+	command := usage.RenderCommand(&options)
+	if _, err := command.Parse(args); err != nil {
+		return usage.Exit(err)
+	}
+	if isTerminal(os.Stdin) {
+		return usage.Exit(command.Errorf("sinter-render reads a stream on standard input"))
+	}
+	// Otherwise a closed standard error would end the run at its first line of progress.
+	signal.Ignore(syscall.SIGPIPE)
+
+	run := new(report.Run)
+	out, errs := output(os.Stdout), output(os.Stderr)
+	switch options.Format {
+	case "json":
+		errs.Color = false
+		renderDocument(run, os.Stdin, out, errs, (*report.Run).JSON)
+	default:
+		run.KeepVars = options.Verbose
+		renderText(&report.Text{Run: run, Out: out, Err: errs, Verbose: options.Verbose}, os.Stdin)
+	}
+	return run.Code()
+}
+
+func renderText(text *report.Text, in io.Reader) {
+	run := text.Run
+	var unwritten error
+	run.Close(gather(run, in, func(line stream.Line) error {
+		switch line.Kind {
+		case stream.KindRun, stream.KindStart, stream.KindOutcome:
+			unwritten = text.Advance(line)
+		}
+		return unwritten
+	}))
+	if unwritten == nil {
+		if err := text.Finish(); err != nil {
+			run.Fail(err)
+		}
+	}
+	text.Err.Errors(run)
+}
+
+// renderDocument prints a form of report that needs the whole run.
+func renderDocument(run *report.Run, in io.Reader, out, errs report.Output, document func(*report.Run) ([]byte, error)) {
+	run.Close(gather(run, in, func(stream.Line) error { return nil }))
+	switch data, err := document(run); {
+	case err != nil:
+		run.Fail(err)
+	case len(data) > 0:
+		if _, err := out.Write(data); err != nil {
+			run.Fail(fmt.Errorf("cannot write the report: %w", err))
+		}
+	}
+	errs.BriefErrors(run)
+}
+
+// gather adds each record to run and then passes it to seen.
+func gather(run *report.Run, in io.Reader, seen func(stream.Line) error) error {
+	reader := stream.NewReader(in)
+	for {
+		line, err := reader.Next()
+		if errors.Is(err, io.EOF) {
+			return nil
+		}
+		if err != nil {
+			return err
+		}
+		if err := run.Add(line); err != nil {
+			return err
+		}
+		if err := seen(line); err != nil {
+			return err
+		}
+	}
+}
+
+func output(f *os.File) report.Output {
+	return report.Output{Writer: f, Color: isTerminal(f) && os.Getenv("TERM") != "dumb" && os.Getenv("NO_COLOR") == ""}
+}
+
+func isTerminal(f *os.File) bool { return term.IsTerminal(int(f.Fd())) }
