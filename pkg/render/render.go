@@ -10,8 +10,7 @@ import (
 	"os/signal"
 	"syscall"
 
-	"golang.org/x/term"
-
+	"github.com/sinter/sinter/pkg/internal/progress"
 	"github.com/sinter/sinter/pkg/internal/report"
 	"github.com/sinter/sinter/pkg/internal/usage"
 	"github.com/sinter/sinter/pkg/stream"
@@ -38,21 +37,20 @@ func Main(args []string) int {
 		renderDocument(run, os.Stdin, out, errs, (*report.Run).JSON)
 	default:
 		run.KeepVars = options.Verbose
-		renderText(&report.Text{Run: run, Out: out, Err: errs, Verbose: options.Verbose}, os.Stdin)
+		renderText(&report.Text{Run: run, Out: out, Err: errs, Verbose: options.Verbose}, os.Stdin, display(os.Stderr))
 	}
 	return run.Code()
 }
 
-func renderText(text *report.Text, in io.Reader) {
+func renderText(text *report.Text, in io.Reader, display *progress.Display) {
 	run := text.Run
 	var unwritten error
-	run.Close(gather(run, in, func(line stream.Line) error {
-		switch line.Kind {
-		case stream.KindRun, stream.KindStart, stream.KindOutcome:
-			unwritten = text.Advance(line)
-		}
+	fault := gather(run, in, func(line stream.Line) error {
+		unwritten = display.Follow(run, line, func() error { return text.Advance(line) })
 		return unwritten
-	}))
+	})
+	display.Close(len(run.Errors) > 0)
+	run.Close(fault)
 	if unwritten == nil {
 		if err := text.Finish(); err != nil {
 			run.Fail(err)
@@ -94,9 +92,3 @@ func gather(run *report.Run, in io.Reader, seen func(stream.Line) error) error {
 		}
 	}
 }
-
-func output(f *os.File) report.Output {
-	return report.Output{Writer: f, Color: isTerminal(f) && os.Getenv("TERM") != "dumb" && os.Getenv("NO_COLOR") == ""}
-}
-
-func isTerminal(f *os.File) bool { return term.IsTerminal(int(f.Fd())) }
