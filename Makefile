@@ -1,0 +1,52 @@
+PREFIX ?= /usr/local
+DESTDIR ?=
+GO ?= go
+
+BINARIES := sinter sinter-resolve sinter-observe sinter-apply sinter-render
+
+# Static binaries run on any Linux, and start sooner.
+export CGO_ENABLED := 0
+export GO
+
+.PHONY: build demo deps test lint bench soak install uninstall dist clean
+
+build:
+	$(GO) build -buildvcs=false -ldflags='-s -w' -o bin/ ./cmd/...
+
+demo: build
+	@examples/demo/run bin
+
+deps:
+	tools/deps test lint
+
+test:
+	@tools/test
+
+lint:
+	@tools/lint
+
+# For example: make bench BENCH='-rows converged -ansible=false'
+bench: build
+	tools/deps bench
+	$(GO) run ./e2e/bench -bin bin $(BENCH)
+
+soak:
+	cd e2e && SINTER_FAULT_RUNS=1000 $(GO) test -count=1 -timeout 0 -run TestFaults .
+
+install: build
+	install -d '$(DESTDIR)$(PREFIX)/bin'
+	install -m 755 $(BINARIES:%=bin/%) '$(DESTDIR)$(PREFIX)/bin'
+	packaging/share bin/sinter '$(DESTDIR)$(PREFIX)/share'
+
+uninstall:
+	cd '$(DESTDIR)$(PREFIX)' && rm -f $(BINARIES:%=bin/%) share/man/man1/sinter.1 share/man/man1/sinter-*.1 \
+		share/bash-completion/completions/sinter share/zsh/site-functions/_sinter share/fish/vendor_completions.d/sinter.fish
+
+# For example: make dist PLATFORMS=linux/amd64
+PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64
+DIST ?= dist
+dist: build
+	packaging/dist bin/sinter '$(DIST)' $(PLATFORMS)
+
+clean:
+	rm -rf bin dist
