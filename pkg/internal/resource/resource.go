@@ -63,6 +63,9 @@ type Comparison struct {
 	Opaque bool
 }
 
+// ContentDimension is the dimension of a file's bytes.
+const ContentDimension = "content"
+
 // ContentChange holds both sides of a file's content.
 type ContentChange struct {
 	Old host.Entry
@@ -113,6 +116,11 @@ type Templated interface {
 // Registering is a Spec that may offer its result to others, under the name that it returns.
 type Registering interface {
 	Registers() string
+}
+
+// Producing is a Spec that names a path without owning it, which keeps the path from being purged.
+type Producing interface {
+	Produces() string
 }
 
 // Managing is a Spec that manages a systemd unit, whose full name it returns.

@@ -1,0 +1,147 @@
+// Package command owns the kind that runs a program.
+package command
+
+import (
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+
+	"github.com/sinter/sinter/pkg/internal/change"
+	"github.com/sinter/sinter/pkg/internal/diag"
+	"github.com/sinter/sinter/pkg/internal/host"
+	"github.com/sinter/sinter/pkg/internal/resource"
+	"github.com/sinter/sinter/pkg/internal/value"
+)
+
+// Type is the name of the kind.
+const Type = "command"
+
+// New returns the Spec of the type command.
+func New(string) resource.Spec { return &spec{} }
+
+type spec struct {
+	resource.Program
+	Cwd          resource.Path `field:"cwd" doc:"The working directory. The default is the account's home."`
+	Env          resource.Env  `field:"env" doc:"Extra environment variables."`
+	SuccessCodes []int         `field:"success_codes,public" range:"0,255" doc:"The exit codes that mean success. The default is [0]."`
+	Creates      resource.Path `field:"creates" doc:"Do not run if this path exists."`
+	Removes      resource.Path `field:"removes" doc:"Do not run unless this path exists."`
+	ChangedWhen  value.Value   `field:"changed_when,expression" doc:"A condition on result that says whether the command changed anything."`
+	Register     registerName  `field:"register,identifier" doc:"The name under which dependent resources see the result."`
+}
+
+type registerName string
+
+var validName = regexp.MustCompile(`^[A-Za-z_][A-Za-z0-9_-]*$`)
+
+// ParseField implements [field.Parser].
+func (n *registerName) ParseField(text string) error {
+	if !validName.MatchString(text) {
+		return errors.New("it must be a name that an expression can use: a letter, then letters, digits, _ and -")
+	}
+	*n = registerName(text)
+	return nil
+}
+
+// Check implements [resource.Spec].
+func (s *spec) Check(with value.Value) error {
+	problems := []error{resource.Exclusive(with, "creates", "removes"), resource.CheckEnv(with)}
+	if codes, _ := with.Get("success_codes"); codes.Kind == value.List && len(codes.Items) == 0 {
+		problems = append(problems, diag.Errorf(codes.At, "success_codes is empty, so the command could never succeed: list a code"))
+	}
+	return errors.Join(problems...)
+}
+
+// Claim implements [resource.Spec].
+func (s *spec) Claim() resource.Claim { return resource.Claim{} }
+
+// Registers implements [resource.Registering].
+func (s *spec) Registers() string { return string(s.Register) }
+
+// Produces implements [resource.Producing].
+func (s *spec) Produces() string { return string(s.Creates) }
+
+// Observe implements [resource.Spec].
+func (s *spec) Observe(q *host.Query) {
+	if guard := s.Creates + s.Removes; guard != "" {
+		q.Existence(string(guard))
+	}
+}
+
+// Bind implements [resource.Spec].
+func (s *spec) Bind(in resource.Inputs) (resource.Resource, error) { return command{s, in}, nil }
+
+// command is both the resource and its one step.
+type command struct {
+	*spec
+	inputs resource.Inputs
+}
+
+// Compare implements [resource.Resource].
+func (c command) Compare(s *host.State) (resource.Comparison, error) {
+	run := resource.Comparison{Blind: true, Opaque: true}
+	guard := string(c.Creates + c.Removes)
+	if guard == "" {
+		return run, nil
+	}
+	switch exists, err := s.Exists(guard); {
+	case err != nil:
+		return resource.Comparison{}, err
+	case exists && c.Creates != "":
+		return resource.Comparison{Guard: guard + " exists"}, nil
+	case !exists && c.Removes != "":
+		return resource.Comparison{Guard: guard + " does not exist", Presumes: guard}, nil
+	}
+	return run, nil
+}
+
+// Steps implements [resource.Resource].
+func (c command) Steps(*host.State, resource.Comparison) ([]change.Step, error) {
+	return []change.Step{c}, nil
+}
+
+// Predict implements [change.Step]. Nothing can be said of a command.
+func (command) Predict(*host.State) {}
+
+// Perform implements [change.Action].
+func (c command) Perform(changer *change.Changer) (change.Report, error) {
+	cmd := c.Command()
+	cmd.Dir, cmd.Env = string(c.Cwd), c.Env.Assignments()
+	out, err := changer.Run(cmd)
+	if err != nil {
+		return change.Report{}, err
+	}
+	if !slices.Contains(c.SuccessCodes, out.Code) && (c.SuccessCodes != nil || out.Code != 0) {
+		return change.Report{}, out.Failure(cmd.Argv[0])
+	}
+	changed := true
+	if c.ChangedWhen.Kind != value.Null {
+		if changed, err = c.inputs.Test(c.ChangedWhen, result(&out, true)); err != nil {
+			return change.Report{}, fmt.Errorf("the command ran, but changed_when cannot be evaluated: %w", err)
+		}
+	}
+	return change.Report{Unchanged: !changed, Result: result(&out, changed)}, nil
+}
+
+// Unexecuted is the register of a command that did not need to run.
+func Unexecuted() value.Value { return result(nil, false) }
+
+func result(out *change.Output, changed bool) value.Value {
+	execution, complete := "not_run", change.Output{}
+	var code, stdout, stderr value.Value
+	if out != nil {
+		execution, complete = "succeeded", *out
+		code, stdout, stderr = value.Integer(out.Code), value.Text(out.Stdout.Text), value.Text(out.Stderr.Text)
+	}
+	return value.MapOf(
+		value.Field{Name: "executed", Value: value.Boolean(out != nil)},
+		value.Field{Name: "execution", Value: value.Text(execution)},
+		value.Field{Name: "changed", Value: value.Boolean(changed)},
+		value.Field{Name: "exit_code", Value: code},
+		value.Field{Name: "stdout", Value: stdout},
+		value.Field{Name: "stderr", Value: stderr},
+		value.Field{Name: "stdout_complete", Value: value.Boolean(!complete.Stdout.Cut)},
+		value.Field{Name: "stderr_complete", Value: value.Boolean(!complete.Stderr.Cut)},
+	)
+}
