@@ -1,5 +1,5 @@
 # shellcheck shell=sh
-# Reading systemd. Nothing in this file changes anything.
+# Reading systemd, packages and passwords. Nothing in this file changes anything.
 
 # units UNIT... prints one section for each, labelled with its place in the list.
 # They are asked side by side, and each answer is written in one piece.
@@ -18,4 +18,26 @@ units() {
 
 unit_path() {
 	systemctl show --property=UnitPath </dev/null
+}
+
+# packages MANAGER prints the name, architecture, version and dpkg's status of
+# every package. Asking for all costs no more, and no name is read as a pattern.
+packages() {
+	if [ "$1" = apt ]; then
+		# shellcheck disable=SC2016 # dpkg's own field syntax
+		dpkg-query --show --showformat='${Package}\t${Architecture}\t${Version}\t${Status}\n'
+	else
+		rpm --query --all --nosignature --nodigest \
+			--queryformat='%{NAME}\t%{ARCH}\t%{EVR}\tinstall ok installed\n'
+	fi </dev/null
+}
+
+# passwords NAME... prints NAME:HASH for these users alone. It starts no process.
+passwords() {
+	[ -r /etc/shadow ] || return
+	while IFS=: read -r name hash _ || [ -n "$name" ]; do
+		for wanted; do
+			[ "$name" != "$wanted" ] || printf '%s:%s\n' "$name" "$hash"
+		done
+	done </etc/shadow
 }

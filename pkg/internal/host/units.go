@@ -61,24 +61,18 @@ func (s *State) UnitPath() ([]string, error) {
 
 // PredictUnit records a unit as it will be.
 func (s *State) PredictUnit(name string, unit Unit) {
-	if s.predicted.system.units == nil {
-		s.predicted.system.units = map[string]Unit{}
-	}
-	s.predicted.system.units[name] = unit
+	put(&s.predicted.system.units, name, unit)
 }
 
 func (o *Observer) askUnits(q *systemQuery) []answer {
 	seen := &o.state.seen.system
-	if seen.units == nil {
-		seen.units = map[string]unitAnswer{}
-	}
 	slices.Sort(q.units)
 	q.units = slices.DeleteFunc(slices.Compact(q.units), func(name string) bool { _, ok := seen.units[name]; return ok })
 	var answers []answer
 	for names := range slices.Chunk(q.units, unitsAtOnce) {
 		answers = append(answers, o.send(shell.Request{Function: "units", Args: names}, func(r shell.Reply) error {
 			for i, name := range names {
-				seen.units[name] = parseUnit(name, r.Text(strconv.Itoa(i)))
+				put(&seen.units, name, parseUnit(name, r.Text(strconv.Itoa(i))))
 			}
 			return nil
 		}))
