@@ -6,6 +6,7 @@ import (
 	"context"
 	"io"
 
+	"github.com/sinter/sinter/pkg/internal/exit"
 	"github.com/sinter/sinter/pkg/stream"
 )
 
@@ -30,5 +31,12 @@ type Process struct {
 // Dial connects to the host that s describes, or to this machine if s is nil.
 // Its errors have the class stream.ClassConnect. Cancelling ctx closes the Conn.
 func Dial(ctx context.Context, s *stream.SSH) (Conn, error) {
-	return dialLocal(ctx), nil
+	if s == nil {
+		return dialLocal(ctx), nil
+	}
+	conn, err := dialSSH(ctx, s, usualPatience)
+	if err != nil {
+		return nil, exit.Errorf(stream.ClassConnect, "%w", err)
+	}
+	return conn, nil
 }

@@ -1,0 +1,123 @@
+package transport
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"slices"
+
+	"golang.org/x/crypto/ssh"
+)
+
+// untrusted is the refusal of a host's key.
+type untrusted struct{ error }
+
+// hostKeyAlgorithms lists, best first, each type of key with an algorithm for it and for its certificates.
+var hostKeyAlgorithms = []struct{ keyType, plain, certified string }{
+	{ssh.KeyAlgoED25519, ssh.KeyAlgoED25519, ssh.CertAlgoED25519v01},
+	{ssh.KeyAlgoECDSA256, ssh.KeyAlgoECDSA256, ssh.CertAlgoECDSA256v01},
+	{ssh.KeyAlgoECDSA384, ssh.KeyAlgoECDSA384, ssh.CertAlgoECDSA384v01},
+	{ssh.KeyAlgoECDSA521, ssh.KeyAlgoECDSA521, ssh.CertAlgoECDSA521v01},
+	{ssh.KeyAlgoRSA, ssh.KeyAlgoRSASHA512, ssh.CertAlgoRSASHA512v01},
+	{ssh.KeyAlgoRSA, ssh.KeyAlgoRSASHA256, ssh.CertAlgoRSASHA256v01},
+}
+
+// algorithms asks first for what the file can vouch for. The rest follow so
+// that a refusal has a fingerprint to show.
+func (k *knownHosts) algorithms() []string {
+	var recorded, certified, rest []string
+	for _, a := range hostKeyAlgorithms {
+		isRecorded := slices.ContainsFunc(k.keys, func(key knownKey) bool { return key.Type() == a.keyType })
+		switch {
+		case isRecorded && k.authorities != nil:
+			recorded = append(recorded, a.certified, a.plain)
+		case isRecorded:
+			recorded = append(recorded, a.plain)
+		case k.authorities != nil:
+			certified = append(certified, a.certified)
+			fallthrough
+		default:
+			rest = append(rest, a.plain)
+		}
+	}
+	return slices.Concat(recorded, certified, rest)
+}
+
+// check accepts a key that is recorded or certified for the host, and not revoked.
+func (k *knownHosts) check(offered ssh.PublicKey) error {
+	key, involved := bare(offered), []ssh.PublicKey{offered}
+	cert, isCert := offered.(*ssh.Certificate)
+	if isCert {
+		involved = append(involved, cert.SignatureKey)
+	}
+	for _, each := range involved {
+		if line := lineOf(each, k.revoked); line != 0 {
+			return refuse("its host key %s is revoked by %s:%d (give the host a new key, and record that one)", describe(key), k.file, line)
+		}
+	}
+	if lineOf(key, k.keys) != 0 {
+		return nil
+	}
+	if isCert {
+		if line := lineOf(cert.SignatureKey, k.authorities); line != 0 {
+			if err := k.checkCertificate(cert); err != nil {
+				return refuse("the certificate of its host key %s, from the authority at %s:%d, is not valid: %v (issue a new one)", describe(key), k.file, line, err)
+			}
+			return nil
+		}
+	}
+	return k.refusal(key)
+}
+
+func (k *knownHosts) checkCertificate(cert *ssh.Certificate) error {
+	if cert.CertType != ssh.HostCert {
+		return errors.New("it is a user's certificate")
+	}
+	// OpenSSH lets a host's principals hold wildcards, and the library does not.
+	principal := k.name
+	if i := slices.IndexFunc(cert.ValidPrincipals, func(p string) bool { return matchPattern(p, k.name) }); i >= 0 {
+		principal = cert.ValidPrincipals[i]
+	}
+	return new(ssh.CertChecker).CheckCert(principal, cert)
+}
+
+func (k *knownHosts) refusal(key ssh.PublicKey) error {
+	identity := k.identities[len(k.identities)-1]
+	switch {
+	case k.keys != nil:
+		at := max(0, slices.IndexFunc(k.keys, func(known knownKey) bool { return known.Type() == key.Type() }))
+		return refuse("its host key has changed: it offers %s, and %s:%d records another for %s (someone may be intercepting the connection; if the host was reinstalled, check the fingerprint and replace that line)", describe(key), k.file, k.keys[at].line, identity)
+	case k.damaged != 0:
+		return refuse("its host key %s is unknown: the line for %s at %s:%d is damaged (check the fingerprint, and record the key again)", describe(key), identity, k.file, k.damaged)
+	case k.authorities != nil:
+		return refuse("its host key %s is unknown: it has no certificate from the authority at %s:%d (certify the key, or check the fingerprint and record it for %s)", describe(key), k.file, k.authorities[0].line, identity)
+	}
+	return refuse("its host key %s is unknown: %s has no line for %s (check the fingerprint on the host, then record the key by logging in once with ssh, or with ssh-keyscan)", describe(key), k.file, identity)
+}
+
+func refuse(format string, args ...any) error { return untrusted{fmt.Errorf(format, args...)} }
+
+func describe(key ssh.PublicKey) string { return key.Type() + " " + ssh.FingerprintSHA256(key) }
+
+// lineOf returns the line that holds key, or 0.
+func lineOf(key ssh.PublicKey, among []knownKey) int {
+	for _, known := range among {
+		if sameKey(known.PublicKey, key) {
+			return known.line
+		}
+	}
+	return 0
+}
+
+// sameKey takes a certificate for the key that it certifies.
+func sameKey(a, b ssh.PublicKey) bool { return bytes.Equal(bare(a).Marshal(), bare(b).Marshal()) }
+
+func bare(key ssh.PublicKey) ssh.PublicKey {
+	// An agent's keys come unparsed.
+	if parsed, err := ssh.ParsePublicKey(key.Marshal()); err == nil {
+		if cert, ok := parsed.(*ssh.Certificate); ok {
+			return cert.Key
+		}
+	}
+	return key
+}

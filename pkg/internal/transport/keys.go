@@ -1,0 +1,132 @@
+package transport
+
+import (
+	"bytes"
+	"cmp"
+	"fmt"
+	"net"
+	"os"
+	"slices"
+	"strings"
+	"time"
+
+	"golang.org/x/crypto/ssh"
+	"golang.org/x/crypto/ssh/agent"
+
+	"github.com/sinter/sinter/pkg/stream"
+)
+
+// usualTries is sshd's default MaxAuthTries.
+const usualTries = 6
+
+// keys are the user's keys for one login.
+type keys struct {
+	// matching and others are the agent's keys: those of the identity files, and the rest.
+	matching, others, files []ssh.Signer
+	// displaced says that the order last given out had others before files.
+	displaced bool
+	agent     net.Conn
+	// used names the identity files that gave a key, and remarks say why others did not.
+	used, remarks []string
+}
+
+func findKeys(s *stream.SSH, wait time.Duration) *keys {
+	k := new(keys)
+	k.others = k.askAgent(cmp.Or(s.IdentityAgent, os.Getenv("SSH_AUTH_SOCK")), wait)
+	for _, path := range s.IdentityFiles {
+		if err := k.addIdentity(path); err != nil {
+			k.remarks = append(k.remarks, fmt.Sprintf("%s %v", path, err))
+		} else {
+			k.used = append(k.used, path)
+		}
+	}
+	if s.IdentitiesOnly {
+		k.others = nil
+	}
+	return k
+}
+
+func (k *keys) askAgent(socket string, wait time.Duration) (signers []ssh.Signer) {
+	if socket == "" || socket == "none" {
+		return nil
+	}
+	var err error
+	if k.agent, err = net.DialTimeout("unix", socket, wait); err == nil {
+		k.agent.SetDeadline(time.Now().Add(wait))
+		signers, err = agent.NewClient(k.agent).Signers()
+	}
+	if err != nil {
+		k.remarks = append(k.remarks, "the agent at "+socket+" does not answer")
+	}
+	return signers
+}
+
+// allowSigning bounds the wait for the agent's signature, which may need a touch or a click.
+func (k *keys) allowSigning(wait time.Duration) {
+	if k.agent != nil {
+		k.agent.SetDeadline(time.Now().Add(wait))
+	}
+}
+
+func (k *keys) addIdentity(path string) error {
+	signer, public, unusable := readIdentity(path)
+	var held []ssh.Signer
+	k.others = slices.DeleteFunc(k.others, func(s ssh.Signer) bool {
+		matches := public != nil && sameKey(s.PublicKey(), public)
+		if matches {
+			held = append(held, s)
+		}
+		return matches
+	})
+	list, signers := &k.matching, held
+	if held == nil && signer == nil {
+		return unusable
+	} else if held == nil {
+		list, signers = &k.files, []ssh.Signer{signer}
+	}
+	if cert, ok := readPublic(path + "-cert.pub").(*ssh.Certificate); ok && !holds(signers, cert) {
+		if certified, err := ssh.NewCertSigner(cert, signers[0]); err == nil {
+			signers = append(signers, certified)
+		}
+	}
+	for _, s := range signers {
+		if !holds(k.matching, s.PublicKey()) && !holds(k.files, s.PublicKey()) {
+			*list = append(*list, s)
+		}
+	}
+	return nil
+}
+
+func holds(signers []ssh.Signer, key ssh.PublicKey) bool {
+	return slices.ContainsFunc(signers, func(s ssh.Signer) bool { return bytes.Equal(s.PublicKey().Marshal(), key.Marshal()) })
+}
+
+// inOrder puts the agent first, unless it has so many keys that a server would hang up before the files.
+func (k *keys) inOrder() []ssh.Signer {
+	all := slices.Concat(k.matching, k.others, k.files)
+	if len(all) > usualTries {
+		return k.configuredFirst()
+	}
+	k.displaced = len(k.others) > 0 && len(k.files) > 0
+	return all
+}
+
+func (k *keys) configuredFirst() []ssh.Signer {
+	k.displaced = false
+	return slices.Concat(k.matching, k.files, k.others)
+}
+
+// String says what there was to offer, and what was passed over.
+func (k *keys) String() string {
+	offered := slices.Clone(k.used)
+	if len(k.others) > 0 {
+		offered = append(offered, fmt.Sprintf("%d key(s) from the agent", len(k.others)))
+	}
+	return strings.Join(append([]string{cmp.Or(strings.Join(offered, ", "), "no usable key")}, k.remarks...), "; ")
+}
+
+func (k *keys) close() {
+	if k.agent != nil {
+		k.agent.Close()
+	}
+}
