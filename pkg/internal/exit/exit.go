@@ -84,3 +84,6 @@ func Failure(err error, otherwise stream.Class) stream.Failure {
 	}
 	return stream.Failure{Class: otherwise, Message: err.Error()}
 }
+
+// IsCode reports whether code is one of ours.
+func IsCode(code int) bool { return slices.Contains(bySeverity, code) }
