@@ -69,7 +69,9 @@ func inputBelowRoot(p string) (unit string, is bool) {
 	return "", false
 }
 
-func isUnit(name string) bool { return hasType(name) && namePattern.MatchString(name) && name[0] != '.' }
+func isUnit(name string) bool {
+	return hasType(name) && namePattern.MatchString(name) && name[0] != '.'
+}
 
 func single(name string) string {
 	if isTemplate(name) {
