@@ -75,6 +75,8 @@ type Resource struct {
 	DependsOn []string        `json:"depends_on,omitempty"`
 	OnChange  []string        `json:"on_change,omitempty"`
 	Notify    []string        `json:"notify,omitempty"`
+	// Folder is the absolute path under which a jinja template may read other files.
+	Folder string `json:"folder,omitempty"`
 
 	// State is present for a resource that came from a state file.
 	State *State `json:"state,omitempty"`

@@ -4,6 +4,7 @@ import (
 	"strconv"
 
 	"github.com/sinter/sinter/pkg/internal/diag"
+	"github.com/sinter/sinter/pkg/internal/field"
 	"github.com/sinter/sinter/pkg/internal/resource"
 	"github.com/sinter/sinter/pkg/internal/value"
 	"github.com/sinter/sinter/pkg/stream"
@@ -44,6 +45,7 @@ type Node struct {
 
 	at               diag.Position
 	when, item, with value.Value
+	shape            *field.Shape
 	// root is the folder that a jinja template may read.
 	root string
 	// register is the name under which it offers its result.

@@ -27,6 +27,8 @@ type Recipe struct {
 	// Problems holds the faults that the loader could read past. [Expand]
 	// reports them with those that it finds, so that one attempt shows all.
 	Problems error
+	// Partial says that an included file is among those faults, so that any name may seem undefined.
+	Partial bool
 }
 
 // Place says where something is written.
@@ -51,11 +53,13 @@ type Var struct {
 	Sensitive bool
 }
 
-// Resource is a resource as it is declared. Its Pointer leads to the map that holds `with`.
+// Resource is a resource as it is declared. Its Pointer leads to the map that
+// holds `with`. One that lacks a Type or a With is a fault that the loader has reported.
 type Resource struct {
 	Place
 	ID        value.Value
 	Type      string
+	TypeAt    diag.Position
 	Sensitive bool
 	// When and Loop are null if unset.
 	When, Loop, With value.Value

@@ -1,0 +1,234 @@
+package model
+
+import (
+	"errors"
+	"slices"
+
+	"github.com/sinter/sinter/pkg/internal/diag"
+	"github.com/sinter/sinter/pkg/internal/expr"
+	"github.com/sinter/sinter/pkg/internal/field"
+	"github.com/sinter/sinter/pkg/internal/host"
+	"github.com/sinter/sinter/pkg/internal/kinds"
+	"github.com/sinter/sinter/pkg/internal/resource"
+	"github.com/sinter/sinter/pkg/internal/template"
+	"github.com/sinter/sinter/pkg/internal/value"
+)
+
+var whenMember = field.Member{Name: "when", Expression: true}
+
+// newSpec returns an empty Spec of the node's type.
+func (n *Node) newSpec() (resource.Spec, bool) {
+	if n.State == nil {
+		return kinds.Lookup(n.Type, "")
+	}
+	return kinds.Lookup(n.Type, n.State.Function)
+}
+
+// check validates a resource as far as that can be done without a host, and
+// works out its Spec, its sensitivity and its secrets.
+func (c *compiler) check(d *draft) error {
+	spec, known := d.newSpec()
+	switch {
+	case d.folder != "" && (d.Type == "" || d.with.Kind == value.Null):
+		return nil // the loader has said so
+	case !known && d.State != nil:
+		return diag.Errorf(d.typeAt, "there is no function %q of type %q", d.State.Function, d.Type)
+	case !known:
+		return diag.Errorf(d.typeAt, "unknown type %q%s", d.Type, diag.Hint(d.Type, kinds.Types()))
+	case d.with.Kind != value.Map:
+		return diag.Errorf(d.with.At, "with must be a map of fields, not %s", d.with.Kind)
+	}
+	d.shape = field.ShapeOf(spec)
+	d.reads = registersOf(d.Edges)
+	d.Sensitive = d.Sensitive || d.with.HasSensitive() || d.when.HasSensitive()
+
+	conditionErr := c.checkNames(d.Node, whenMember, d.when)
+	misnamed, namesErr := c.checkFieldNames(d)
+	d.conceal()
+	scope := d.scope(c.program.vars, c.facts, nil)
+	if conditionErr == nil && d.conditional() {
+		var holds value.Value
+		holds, conditionErr = expr.Condition(d.when, scope)
+		d.off = conditionErr == nil && holds.Kind == value.Bool && !holds.IsTrue()
+	}
+
+	err := c.checkSpec(d, spec, scope, misnamed)
+	if err != nil && d.off {
+		// The values of a skipped resource need not make sense. What is written out still must.
+		spec, _ = d.newSpec()
+		d.Spec, err = skipped{}, decodeWith(d.Node, spec, d.literals())
+	}
+	d.conceal()
+	return errors.Join(conditionErr, namesErr, err, c.declareRegister(d, spec))
+}
+
+// checkFieldNames returns the fields that use what they may not, which are then not evaluated.
+func (c *compiler) checkFieldNames(d *draft) (misnamed []string, _ error) {
+	var problems []error
+	for _, f := range d.with.Fields {
+		m, known := d.shape.Member(f.Name)
+		if !known || f.Value.Kind == value.Null {
+			continue
+		}
+		err := c.checkNames(d.Node, m, f.Value)
+		encrypted := takesSecret(m) && f.Value.Has("secret")
+		if c.confined && (m.Source || encrypted) {
+			err = diag.Errorf(f.At, "recipe text cannot use a source or a secret: write the content out, or run a recipe file from the command line")
+		}
+		if err != nil {
+			misnamed, problems = append(misnamed, f.Name), append(problems, err)
+		}
+		d.Sensitive = d.Sensitive || encrypted
+	}
+	return misnamed, errors.Join(problems...)
+}
+
+// checkSpec evaluates and decodes `with`. The node gets its Spec if its identifiers are valid.
+func (c *compiler) checkSpec(d *draft, spec resource.Spec, scope expr.Scope, misnamed []string) error {
+	var problems []error
+	with := d.with
+	with.Fields = slices.Clone(with.Fields)
+	for i, f := range with.Fields {
+		m, known := d.shape.Member(f.Name)
+		if !known || f.Value.Kind == value.Null {
+			continue
+		}
+		v, err := unknown, error(nil)
+		if !slices.Contains(misnamed, f.Name) {
+			v, err = c.checkField(d, i, m, scope)
+		}
+		if err != nil {
+			v, problems = unknown, append(problems, err)
+		}
+		v.At = f.Value.At
+		with.Fields[i].Value = v
+	}
+	c.spend(d.at, with)
+	c.spend(d.at, d.item)
+	problems = append(problems, decodeWith(d.Node, spec, with))
+	if err := errors.Join(problems...); err != nil || misnamed != nil {
+		return err
+	}
+	d.Spec = spec
+	absent := isAbsent(with)
+	for _, f := range d.with.Fields {
+		m, _ := d.shape.Member(f.Name)
+		switch v, _ := with.Get(f.Name); {
+		case !needed(m, absent):
+		case takesSecret(m) && v.Has("secret"):
+			path, _ := v.Get("secret")
+			d.Secrets = append(d.Secrets, path.Text)
+		case m.Secret:
+			eachReference(f.Value, false, func(r expr.Reference, _ diag.Position) { c.needSecrets(d.Node, r) })
+		}
+	}
+	if templated, ok := spec.(resource.Templated); ok && !absent {
+		return c.checkTemplate(d, templated.Template(), scope)
+	}
+	return nil
+}
+
+// checkField evaluates the field at index i, and makes the controller's paths in it absolute.
+func (c *compiler) checkField(d *draft, i int, m field.Member, scope expr.Scope) (value.Value, error) {
+	written := d.with.Fields[i].Value
+	switch {
+	case m.Expression:
+		scope.Result = unknownResult
+		_, err := expr.Condition(written, scope)
+		return written, err
+	case takesSecret(m) && written.Has("secret"):
+		return c.checkSecret(d, i)
+	}
+	v, err := interpolate(m, written, scope)
+	switch {
+	case err != nil:
+		return v, err
+	case takesSecret(m) && v.Has("secret"):
+		return v, diag.Errorf(written.At, "%s cannot get {secret: PATH} from an expression: write it out here", m.Name)
+	case !m.Identifier && !m.Source:
+		return v, nil
+	}
+	if err := checkPublic(m.Name, v); err != nil || !m.Source {
+		return v, err
+	}
+	path, err := c.sourcePath(d.folder, m.Name, v)
+	if err == nil {
+		d.set(i, expr.Literal(value.Text(path)))
+	}
+	return value.Text(path), err
+}
+
+func (c *compiler) checkSecret(d *draft, i int) (value.Value, error) {
+	v := d.with.Fields[i].Value
+	name, _ := v.Get("secret")
+	path, err := c.secretPath(d.folder, name)
+	if err != nil {
+		return v, err
+	}
+	v.Fields = slices.Clone(v.Fields)
+	v.Fields[slices.Index(v.Names(), "secret")].Value = value.Text(path)
+	d.set(i, expr.Literal(v))
+	return v, c.useSecret(path, d.Label(), name.At)
+}
+
+func (c *compiler) checkTemplate(d *draft, t resource.Template, scope expr.Scope) error {
+	d.root = d.readable
+	references, err := template.References(t, d.root)
+	if err != nil {
+		return err
+	}
+	for _, r := range references {
+		d.Sensitive = d.Sensitive || c.isSensitive(d.Node, r)
+		c.needSecrets(d.Node, r)
+	}
+	_, err = template.Render(t, d.root, scope)
+	return err
+}
+
+func (c *compiler) needSecrets(n *Node, r expr.Reference) {
+	for _, name := range c.program.secretVars(r) {
+		if path := c.program.secrets[name]; !slices.Contains(n.Secrets, path) {
+			n.Secrets = append(n.Secrets, path)
+			c.uses = append(c.uses, SecretUse{Path: path, User: n.Label()})
+		}
+	}
+}
+
+func (c *compiler) declareRegister(d *draft, spec resource.Spec) error {
+	command, ok := spec.(resource.Registering)
+	if !ok || command.Registers() == "" {
+		return nil
+	}
+	d.register = command.Registers()
+	written, _ := d.with.Get("register")
+	if d.LoopIndex != nil {
+		return diag.Errorf(written.At, "a looped command cannot register: remove register or loop")
+	}
+	if first, taken := c.registers[d.register]; taken {
+		return diag.Errorf(written.At, "%q registers the name %q too%s: rename one", first.Label(), d.register, also(first.at))
+	}
+	c.registers[d.register] = d.Node
+	return nil
+}
+
+// registersOf lists the dependencies that offer a result.
+func registersOf(edges []Edge) []*Node {
+	var all []*Node
+	for _, e := range edges {
+		if e.To.register != "" && (e.Kind == Require || e.Kind == OnChange) {
+			all = append(all, e.To)
+		}
+	}
+	return all
+}
+
+// skipped is the Spec of a resource that is off, and whose own cannot be worked out.
+type skipped struct{}
+
+func (skipped) Check(value.Value) error { return nil }
+func (skipped) Claim() resource.Claim   { return resource.Claim{} }
+func (skipped) Observe(*host.Query)     {}
+
+func (skipped) Bind(resource.Inputs) (resource.Resource, error) {
+	return nil, errors.New("cannot evaluate a resource whose condition is false")
+}

@@ -1,0 +1,63 @@
+package recipe
+
+import (
+	"github.com/sinter/sinter/pkg/internal/resource"
+	"github.com/sinter/sinter/pkg/internal/value"
+)
+
+// File is the top level of a recipe.
+type File struct {
+	Version   int                    `field:"version,required" doc:"The version of the format, which is 1."`
+	Vars      map[string]value.Value `field:"vars" doc:"Variables: each a literal, or a map with value or secret."`
+	Include   []string               `field:"include" doc:"Recipes to load first, relative to this file."`
+	Resources []Resource             `field:"resources" doc:"What the host should have, in order."`
+	Handlers  []Handler              `field:"handlers" doc:"Restarts and reloads that run once, after the resources that notify them."`
+	Targets   *Targets               `field:"targets" doc:"The hosts of an inventory that this recipe runs on."`
+	Backup    *Backup                `field:"backup" doc:"What to copy on the target before an apply."`
+}
+
+// Var is the long form of a variable.
+type Var struct {
+	Value     value.Value `field:"value" doc:"A string, number, boolean, list or map. It is never interpolated."`
+	Secret    string      `field:"secret" doc:"An age file that holds the value, relative to this file."`
+	Sensitive bool        `field:"sensitive" doc:"Whether to keep the value out of all output."`
+}
+
+// Resource is an entry of `resources`. Its type gives the shape of With.
+type Resource struct {
+	ID        string      `field:"id,required" doc:"Its name in reports and in depends_on."`
+	Type      string      `field:"type,required" doc:"What kind of thing it is."`
+	With      value.Value `field:"with,required" doc:"The fields of that type."`
+	When      value.Value `field:"when,expression" doc:"A condition. If it is false, the resource is skipped."`
+	Loop      value.Value `field:"loop" doc:"A list. Each item makes one resource, which sees it as item."`
+	DependsOn []string    `field:"depends_on" doc:"Resources that must succeed first: id, or id[N] for one item of a loop."`
+	OnChange  []string    `field:"on_change" doc:"Resources to depend on. This one runs only if one of them changed."`
+	Notify    []string    `field:"notify" doc:"Handlers to run if this resource changes."`
+	Sensitive bool        `field:"sensitive" doc:"Whether to keep its values out of all output."`
+}
+
+// Handler is an entry of `handlers`.
+type Handler struct {
+	handler
+	Check  *resource.Program `field:"check" doc:"A program that must succeed before the service is touched."`
+	Verify *resource.Program `field:"verify" doc:"A program that is tried afterwards, until it succeeds or its time is up."`
+}
+
+// handler is the part of a [Handler] that can be decoded before interpolation.
+type handler struct {
+	ID        string `field:"id,required" doc:"Its name in notify."`
+	Service   string `field:"service,required" doc:"The systemd unit."`
+	Action    string `field:"action,required" enum:"restart,reload" doc:"What to do to the unit."`
+	Sensitive bool   `field:"sensitive" doc:"Whether to keep its details out of all output."`
+}
+
+// Targets chooses hosts of an inventory.
+type Targets struct {
+	Hosts  []string `field:"hosts" doc:"Names of hosts."`
+	Groups []string `field:"groups" doc:"Names of groups, whose hosts are added."`
+}
+
+// Backup lists what to copy.
+type Backup struct {
+	Paths []string `field:"paths,required" doc:"Absolute paths on the target."`
+}

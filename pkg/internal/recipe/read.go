@@ -1,0 +1,125 @@
+package recipe
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/sinter/sinter/pkg/internal/diag"
+	"github.com/sinter/sinter/pkg/internal/field"
+	"github.com/sinter/sinter/pkg/internal/model"
+	"github.com/sinter/sinter/pkg/internal/value"
+	"github.com/sinter/sinter/pkg/stream"
+)
+
+// read adds a document to the recipe, after those that it includes.
+func (l *loader) read(f file, doc value.Value) {
+	l.open = append(l.open, f)
+	defer func() { l.open = l.open[:len(l.open)-1] }()
+
+	// Entries are decoded one by one, so that a fault in one does not hide those of the others.
+	var top File
+	l.report(field.Decode("the recipe", withoutEntries(doc, "resources", "handlers"), &top))
+	for _, name := range scalars(get(doc, "include")) {
+		if !l.report(l.include(f, name)) {
+			l.recipe.Partial = true
+		}
+	}
+	for _, entry := range get(doc, "vars").Fields {
+		l.readVar(model.Place{At: entry.At, File: f.absolute, Pointer: "/vars/" + pointerEscaper.Replace(entry.Name)}, entry)
+	}
+	for i, entry := range get(doc, "resources").Items {
+		l.readResource(model.Place{At: entry.At, File: f.absolute, Pointer: "/resources/" + strconv.Itoa(i)}, entry)
+	}
+	for i, entry := range get(doc, "handlers").Items {
+		l.readHandler(model.Place{At: entry.At, File: f.absolute, Pointer: "/handlers/" + strconv.Itoa(i)}, entry)
+	}
+	l.recipe.Backup = append(l.recipe.Backup, scalars(get(get(doc, "backup"), "paths"))...)
+	if top.Targets != nil {
+		l.readTargets(get(doc, "targets").At, *top.Targets)
+	}
+}
+
+var pointerEscaper = strings.NewReplacer("~", "~0", "/", "~1")
+
+func (l *loader) readVar(place model.Place, entry value.Field) {
+	v := model.Var{Place: place, Name: entry.Name, Value: entry.Value}
+	if names := entry.Value.Names(); slices.Contains(names, "value") || slices.Contains(names, "secret") {
+		var long Var
+		l.report(field.Decode("the var "+entry.Name, entry.Value, &long))
+		v.Value, v.Secret, v.Sensitive = long.Value, get(entry.Value, "secret"), long.Sensitive
+		v.Pointer += "/value"
+		if v.Secret.Kind != value.Null && entry.Value.Has("sensitive") && !long.Sensitive {
+			l.report(diag.Errorf(get(entry.Value, "sensitive").At, "a secret var is always sensitive: remove the field sensitive"))
+		}
+	}
+	l.recipe.Vars = append(l.recipe.Vars, v)
+}
+
+func (l *loader) readResource(place model.Place, entry value.Value) {
+	var r Resource
+	l.report(field.Decode("a resource", entry, &r))
+	declared := model.Resource{
+		Place: place, ID: get(entry, "id"), Type: r.Type, TypeAt: get(entry, "type").At, Sensitive: r.Sensitive,
+		When: r.When, Loop: r.Loop, With: r.With, Notify: scalars(get(entry, "notify")),
+	}
+	for _, to := range scalars(get(entry, "depends_on")) {
+		declared.Links = append(declared.Links, model.Link{Kind: model.Require, To: to})
+	}
+	for _, to := range scalars(get(entry, "on_change")) {
+		declared.Links = append(declared.Links, model.Link{Kind: model.OnChange, To: to})
+	}
+	if onChange := get(entry, "on_change"); onChange.Kind == value.List && len(onChange.Items) == 0 {
+		l.report(diag.Errorf(onChange.At, "on_change is empty, so the resource could never run: name a resource, or remove the field"))
+	}
+	if declared.ID.IsScalar() {
+		l.recipe.Resources = append(l.recipe.Resources, declared)
+	}
+}
+
+func (l *loader) readHandler(place model.Place, entry value.Value) {
+	// Its programs cannot be decoded before they are interpolated.
+	var h struct {
+		handler
+		Check  value.Value `field:"check"`
+		Verify value.Value `field:"verify"`
+	}
+	l.report(field.Decode("a handler", entry, &h))
+	declared := model.HandlerDeclaration{
+		Place: place, ID: get(entry, "id"), Service: get(entry, "service"),
+		Action: h.Action, Sensitive: h.Sensitive, Check: h.Check, Verify: h.Verify,
+	}
+	if declared.ID.IsScalar() {
+		l.recipe.Handlers = append(l.recipe.Handlers, declared)
+	}
+}
+
+func (l *loader) readTargets(at diag.Position, targets Targets) {
+	if len(l.open) > 1 {
+		l.report(diag.Errorf(at, "an included file cannot have targets: move them to %s", l.recipe.Path))
+		return
+	}
+	l.recipe.Targets = &stream.Targets{Hosts: append([]string{}, targets.Hosts...), Groups: append([]string{}, targets.Groups...)}
+	l.recipe.TargetsAt = at
+}
+
+func get(v value.Value, name string) value.Value {
+	entry, _ := v.Get(name)
+	return entry
+}
+
+// scalars returns the items of a list of text, less those that decoding has refused.
+func scalars(list value.Value) []value.Value {
+	return slices.DeleteFunc(slices.Clone(list.Items), func(v value.Value) bool { return !v.IsScalar() })
+}
+
+// withoutEntries empties the named lists of a map.
+func withoutEntries(doc value.Value, names ...string) value.Value {
+	doc.Fields = slices.Clone(doc.Fields)
+	for i, f := range doc.Fields {
+		if slices.Contains(names, f.Name) {
+			doc.Fields[i].Value.Items = nil
+		}
+	}
+	return doc
+}
