@@ -1,20 +1,23 @@
 PREFIX ?= /usr/local
 DESTDIR ?=
 GO ?= go
+BIN := bin
 
 BINARIES := sinter sinter-resolve sinter-observe sinter-apply sinter-render
 
 # Static binaries run on any Linux, and start sooner.
 export CGO_ENABLED := 0
+# With the same flags for building, testing and packaging, each package is compiled once.
+export GOFLAGS += -trimpath -buildvcs=false
 export GO
 
 .PHONY: build demo deps test lint bench soak install uninstall dist clean
 
 build:
-	$(GO) build -buildvcs=false -ldflags='-s -w' -o bin/ ./cmd/...
+	$(GO) build -ldflags='-s -w' -o '$(BIN)/' ./cmd/...
 
 demo: build
-	@examples/demo/run bin
+	@examples/demo/run '$(BIN)'
 
 deps:
 	tools/deps test lint
@@ -25,18 +28,18 @@ test:
 lint:
 	@tools/lint
 
-# For example: make bench BENCH='-rows converged -ansible=false'
+# For example: make bench BENCH='-rows converged -ansible 0'
 bench: build
 	tools/deps bench
-	$(GO) run ./e2e/bench -bin bin $(BENCH)
+	$(GO) run ./e2e/bench -bin '$(BIN)' $(BENCH)
 
 soak:
 	cd e2e && SINTER_FAULT_RUNS=1000 $(GO) test -count=1 -timeout 0 -run TestFaults .
 
 install: build
 	install -d '$(DESTDIR)$(PREFIX)/bin'
-	install -m 755 $(BINARIES:%=bin/%) '$(DESTDIR)$(PREFIX)/bin'
-	packaging/share bin/sinter '$(DESTDIR)$(PREFIX)/share'
+	install -m 755 $(BINARIES:%='$(BIN)/%') '$(DESTDIR)$(PREFIX)/bin'
+	packaging/share '$(BIN)/sinter' '$(DESTDIR)$(PREFIX)/share'
 
 uninstall:
 	cd '$(DESTDIR)$(PREFIX)' && rm -f $(BINARIES:%=bin/%) share/man/man1/sinter.1 share/man/man1/sinter-*.1 \
@@ -46,7 +49,7 @@ uninstall:
 PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64
 DIST ?= dist
 dist: build
-	packaging/dist bin/sinter '$(DIST)' $(PLATFORMS)
+	packaging/dist '$(BIN)/sinter' '$(DIST)' $(PLATFORMS)
 
 clean:
 	rm -rf bin dist

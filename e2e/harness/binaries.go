@@ -8,7 +8,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"runtime"
 	"sync"
 	"testing"
 
@@ -16,10 +15,16 @@ import (
 )
 
 // Checkout is the root of the source tree.
-func Checkout() string {
-	_, file, _, _ := runtime.Caller(0)
-	return filepath.Join(file, "../../..")
-}
+func Checkout() string { return checkout }
+
+// checkout is found before any test can change the working directory.
+var checkout = func() string {
+	dir, _ := os.Getwd()
+	for !exists(filepath.Join(dir, "go.work")) && dir != filepath.Dir(dir) {
+		dir = filepath.Dir(dir)
+	}
+	return dir
+}()
 
 // Bin is the folder of the five binaries, which are built once for each process.
 func Bin(t testing.TB) string {
@@ -53,7 +58,7 @@ var binaries = sync.OnceValues(func() (string, error) {
 	if err := unix.Flock(int(held.Fd()), unix.LOCK_EX); err != nil {
 		return "", err
 	}
-	build := exec.Command("go", "build", "-buildvcs=false", "-ldflags=-s -w", "-o", shared+"/", "./cmd/...")
+	build := exec.Command("go", "build", "-trimpath", "-buildvcs=false", "-ldflags=-s -w", "-o", shared+"/", "./cmd/...")
 	build.Dir = Checkout()
 	build.Env = append(os.Environ(), "CGO_ENABLED=0")
 	if out, err := build.CombinedOutput(); err != nil {
