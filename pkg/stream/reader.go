@@ -44,13 +44,21 @@ type Reader struct {
 	lines        *bufio.Scanner
 	number       int
 	begun, ended bool
+	// unfinished says that the input stopped before the current line's newline.
+	unfinished bool
 }
 
 // NewReader returns a Reader of r.
 func NewReader(r io.Reader) *Reader {
 	lines := bufio.NewScanner(plain.Decode(r))
 	lines.Buffer(make([]byte, 64<<10), maxLine)
-	return &Reader{lines: lines}
+	reader := &Reader{lines: lines}
+	lines.Split(func(data []byte, atEOF bool) (int, []byte, error) {
+		size, line, err := bufio.ScanLines(data, atEOF)
+		reader.unfinished = size > 0 && data[size-1] != '\n'
+		return size, line, err
+	})
+	return reader
 }
 
 // Next returns the next record, begin and end included. It returns [io.EOF]
@@ -81,6 +89,9 @@ func (r *Reader) parse(text []byte) (Line, error) {
 		Execution
 	}
 	if err := json.Unmarshal(text, &head); err != nil {
+		if r.unfinished && r.begun && !r.ended {
+			return Line{}, ErrCut
+		}
 		return Line{}, fmt.Errorf("stream line %d is not a record: %s (each line is one JSON object; give jq its -c option)", r.number, describe(err))
 	}
 	line := Line{Kind: head.Kind, Execution: head.Execution, Number: r.number, JSON: text}
