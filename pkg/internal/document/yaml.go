@@ -162,7 +162,7 @@ func (t *yamlTree) mapping(n *yaml.Node) (weighed, error) {
 		}
 		switch first, repeated := seen[name.Text]; {
 		case name.Kind == value.Map && n.Style&yaml.FlowStyle != 0:
-			t.report(diag.Errorf(t.position(n), "%s", unquotedBraces))
+			t.report(diag.Errorf(t.position(n), "%s", UnquotedBraces))
 		case name.Kind == value.Map || name.Kind == value.List:
 			t.report(diag.Errorf(at, "a key must be text, not %s: quote it", name.Kind))
 		case repeated:

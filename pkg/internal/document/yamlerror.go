@@ -10,7 +10,8 @@ import (
 	"github.com/sinter/sinter/pkg/internal/diag"
 )
 
-const unquotedBraces = `YAML reads a leading {{ as a map: quote it, as in "{{ vars.name }}"`
+// UnquotedBraces is the message for a value that starts with {{ and has no quotes.
+const UnquotedBraces = `YAML reads a leading {{ as a map: quote it, as in "{{ vars.name }}"`
 
 var (
 	yamlPrefix   = regexp.MustCompile(`^yaml: (line \d+: )?`)
@@ -46,7 +47,7 @@ func explainYAML(src *source, decoder *yaml.Decoder, err error) error {
 	case jinjaLine.MatchString(line):
 		return diag.Errorf(at, "Jinja is not supported in this file: use it in a template, and names or loop to repeat something")
 	case bracesFirst.MatchString(line):
-		return diag.Errorf(at, "%s", unquotedBraces)
+		return diag.Errorf(at, "%s", UnquotedBraces)
 	case strings.Contains(problem, "unknown escape"), strings.Contains(problem, "hexdecimal"):
 		return diag.Errorf(at, "invalid YAML: unknown escape in double quotes (double the backslash, or use single quotes)")
 	case strings.Contains(problem, "mapping values are not allowed"):
