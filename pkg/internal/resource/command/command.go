@@ -21,7 +21,7 @@ const Type = "command"
 func New(string) resource.Spec { return &spec{} }
 
 type spec struct {
-	resource.Program
+	program
 	Cwd          resource.Path `field:"cwd" doc:"The working directory. The default is the account's home."`
 	Env          resource.Env  `field:"env" doc:"Extra environment variables."`
 	SuccessCodes []int         `field:"success_codes,public" range:"0,255" doc:"The exit codes that mean success. The default is [0]."`
@@ -145,3 +145,6 @@ func result(out *change.Output, changed bool) value.Value {
 		value.Field{Name: "stderr_complete", Value: value.Boolean(!complete.Stderr.Cut)},
 	)
 }
+
+// program is embedded under this name, because as Program it would hide its own field of that name.
+type program = resource.Program
