@@ -1,0 +1,83 @@
+// Package resolve is the first stage: it turns a recipe, bundle or state file
+// into a stream of what to do where.
+package resolve
+
+import (
+	"bufio"
+	"context"
+	"fmt"
+	"io/fs"
+	"os"
+
+	"github.com/sinter/sinter/pkg/internal/exit"
+	"github.com/sinter/sinter/pkg/internal/plain"
+	"github.com/sinter/sinter/pkg/internal/resolver"
+	"github.com/sinter/sinter/pkg/internal/usage"
+	"github.com/sinter/sinter/pkg/stream"
+)
+
+// Main runs sinter-resolve with the given arguments, and returns its exit code.
+func Main(args []string) int {
+	var request resolver.Request
+	var own usage.Resolve
+	command := usage.ResolveCommand(&request.Target, &own)
+	operands, err := command.Parse(args)
+	switch {
+	case err != nil:
+		return usage.Exit(err)
+	case own.Match == "" && len(operands) > 1:
+		return usage.Exit(command.Errorf("unexpected argument %q", operands[1]))
+	case own.Match != "" && own.Validate:
+		return usage.Exit(command.Errorf("--validate takes a file, not --match"))
+	}
+	request.Operands, request.Match = operands, own.Match
+
+	out := newOutput()
+	out.emit(stream.Begin{Version: stream.Version})
+	if own.Validate {
+		err = resolver.Validate(operands[0], out.emit)
+	} else {
+		err = resolver.Resolve(context.Background(), request, out.emit)
+	}
+	code := exit.OK
+	if err != nil && out.err == nil {
+		refusal := resolver.Refusal(err)
+		resolver.AllowQuotes(refusal.Problems)
+		out.emit(refusal)
+		if code = exit.ForClass(refusal.Class); !isPiped() {
+			defer fmt.Fprintln(os.Stderr, "sinter:", plain.Escape(refusal.Message))
+		}
+	}
+	if err := out.emit(stream.End{}); err != nil {
+		return usage.Exit(fmt.Errorf("cannot write the stream: %w", err))
+	}
+	return code
+}
+
+// isPiped reports whether a later stage reads the output, and so will print an error record.
+func isPiped() bool {
+	info, err := os.Stdout.Stat()
+	return err == nil && info.Mode()&(fs.ModeNamedPipe|fs.ModeSocket) != 0
+}
+
+// output is standard output. After its first error it writes nothing, so never an end record.
+type output struct {
+	buffer  *bufio.Writer
+	records *stream.Writer
+	err     error
+}
+
+func newOutput() *output {
+	buffer := bufio.NewWriterSize(os.Stdout, 64<<10)
+	return &output{buffer: buffer, records: stream.NewWriter(buffer)}
+}
+
+func (o *output) emit(record stream.Record) error {
+	if o.err == nil {
+		o.err = o.records.Write(record)
+	}
+	if kind := record.Kind(); o.err == nil && (kind == stream.KindProgress || kind == stream.KindEnd) {
+		o.err = o.buffer.Flush()
+	}
+	return o.err
+}
