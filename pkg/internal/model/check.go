@@ -65,20 +65,21 @@ func (c *compiler) check(d *draft) error {
 // checkFieldNames returns the fields that use what they may not, which are then not evaluated.
 func (c *compiler) checkFieldNames(d *draft) (misnamed []string, _ error) {
 	var problems []error
-	for _, f := range d.with.Fields {
+	for i, f := range d.with.Fields {
 		m, known := d.shape.Member(f.Name)
-		if !known || f.Value.Kind == value.Null {
-			continue
-		}
-		err := c.checkNames(d.Node, m, f.Value)
-		encrypted := takesSecret(m) && f.Value.Has("secret")
-		if c.confined && (m.Source || encrypted) {
-			err = diag.Errorf(f.At, "recipe text cannot use a source or a secret: write the content out, or run a recipe file from the command line")
+		var err error
+		switch {
+		case !known || f.Value.Kind == value.Null:
+		case c.confined && m.Source:
+			err = diag.Errorf(f.At, "recipe text cannot use a source: write the content out, or run a recipe file from the command line")
+		case takesSecret(m) && f.Value.Has("secret"):
+			d.Sensitive, err = true, c.checkSecret(d, i)
+		default:
+			err = c.checkNames(d.Node, m, f.Value)
 		}
 		if err != nil {
 			misnamed, problems = append(misnamed, f.Name), append(problems, err)
 		}
-		d.Sensitive = d.Sensitive || encrypted
 	}
 	return misnamed, errors.Join(problems...)
 }
@@ -128,22 +129,19 @@ func (c *compiler) checkSpec(d *draft, spec resource.Spec, scope expr.Scope, mis
 	return nil
 }
 
-// checkField evaluates the field at index i, and makes the controller's paths in it absolute.
+// checkField evaluates the field at index i, and makes the path of a source absolute.
 func (c *compiler) checkField(d *draft, i int, m field.Member, scope expr.Scope) (value.Value, error) {
 	written := d.with.Fields[i].Value
-	switch {
-	case m.Expression:
+	if m.Expression {
 		scope.Result = unknownResult
 		_, err := expr.Condition(written, scope)
 		return written, err
-	case takesSecret(m) && written.Has("secret"):
-		return c.checkSecret(d, i)
 	}
 	v, err := interpolate(m, written, scope)
 	switch {
 	case err != nil:
 		return v, err
-	case takesSecret(m) && v.Has("secret"):
+	case takesSecret(m) && v.Has("secret") && !written.Has("secret"):
 		return v, diag.Errorf(written.At, "%s cannot get {secret: PATH} from an expression: write it out here", m.Name)
 	case !m.Identifier && !m.Source:
 		return v, nil
@@ -158,19 +156,6 @@ func (c *compiler) checkField(d *draft, i int, m field.Member, scope expr.Scope)
 	return value.Text(path), err
 }
 
-func (c *compiler) checkSecret(d *draft, i int) (value.Value, error) {
-	v := d.with.Fields[i].Value
-	name, _ := v.Get("secret")
-	path, err := c.secretPath(d.folder, name)
-	if err != nil {
-		return v, err
-	}
-	v.Fields = slices.Clone(v.Fields)
-	v.Fields[slices.Index(v.Names(), "secret")].Value = value.Text(path)
-	d.set(i, expr.Literal(v))
-	return v, c.useSecret(path, d.Label(), name.At)
-}
-
 func (c *compiler) checkTemplate(d *draft, t resource.Template, scope expr.Scope) error {
 	d.root = d.readable
 	references, err := template.References(t, d.root)
@@ -183,43 +168,6 @@ func (c *compiler) checkTemplate(d *draft, t resource.Template, scope expr.Scope
 	}
 	_, err = template.Render(t, d.root, scope)
 	return err
-}
-
-func (c *compiler) needSecrets(n *Node, r expr.Reference) {
-	for _, name := range c.program.secretVars(r) {
-		if path := c.program.secrets[name]; !slices.Contains(n.Secrets, path) {
-			n.Secrets = append(n.Secrets, path)
-			c.uses = append(c.uses, SecretUse{Path: path, User: n.Label()})
-		}
-	}
-}
-
-func (c *compiler) declareRegister(d *draft, spec resource.Spec) error {
-	command, ok := spec.(resource.Registering)
-	if !ok || command.Registers() == "" {
-		return nil
-	}
-	d.register = command.Registers()
-	written, _ := d.with.Get("register")
-	if d.LoopIndex != nil {
-		return diag.Errorf(written.At, "a looped command cannot register: remove register or loop")
-	}
-	if first, taken := c.registers[d.register]; taken {
-		return diag.Errorf(written.At, "%q registers the name %q too%s: rename one", first.Label(), d.register, also(first.at))
-	}
-	c.registers[d.register] = d.Node
-	return nil
-}
-
-// registersOf lists the dependencies that offer a result.
-func registersOf(edges []Edge) []*Node {
-	var all []*Node
-	for _, e := range edges {
-		if e.To.register != "" && (e.Kind == Require || e.Kind == OnChange) {
-			all = append(all, e.To)
-		}
-	}
-	return all
 }
 
 // skipped is the Spec of a resource that is off, and whose own cannot be worked out.

@@ -101,7 +101,8 @@ func (e *expander) encodeWith(d *draft, place *Place) json.RawMessage {
 		if f.Value.Kind == value.Null {
 			continue
 		}
-		if m, _ := d.shape.Member(f.Name); !m.Expression {
+		// Filled in, the values that a skipped resource is excused would be faults.
+		if m, _ := d.shape.Member(f.Name); !m.Expression && d.Spec != resource.Spec(skipped{}) {
 			f.Value = filled(f.Value, m.Shape, scope)
 		}
 		with = append(appendKey(with, f.Name), place.encode("/with/"+f.Name, f.Value)...)
@@ -117,7 +118,7 @@ func (p *Place) encode(part string, v value.Value) json.RawMessage {
 	return encode(v)
 }
 
-// filled computes what is public in v. What cannot be computed belongs to a skipped resource, and stays as it is.
+// filled computes what is public in v. What cannot be computed yet stays as it is, for the host stage.
 func filled(v value.Value, shape *field.Shape, scope expr.Scope) value.Value {
 	if v.Sensitive {
 		return v

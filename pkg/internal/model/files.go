@@ -42,7 +42,7 @@ func (c *compiler) sourcePath(folder, name string, v value.Value) (string, error
 	case folder == "":
 		return "", diag.Errorf(v.At, "%s must be an absolute path in a stream", name)
 	default:
-		path = join(folder, path)
+		path = Locate(folder, path)
 	}
 	if err := c.open(opening{path: path}, checkSource); err != nil {
 		return "", diag.Errorf(v.At, "cannot read the %s %s: %v", name, path, err)
@@ -50,8 +50,9 @@ func (c *compiler) sourcePath(folder, name string, v value.Value) (string, error
 	return path, nil
 }
 
-// join finds a relative path as the kernel would, for which .. leaves the folder that a link points to.
-func join(folder, path string) string {
+// Locate returns the file that a relative path names from a folder. If that
+// folder is reached through a link, .. leaves the real one, as it does for the kernel.
+func Locate(folder, path string) string {
 	if slices.Contains(strings.Split(path, "/"), "..") {
 		if real, err := filepath.EvalSymlinks(folder); err == nil {
 			folder = real
@@ -124,4 +125,28 @@ func (c *compiler) useSecret(path, user string, at diag.Position) error {
 		return fmt.Errorf("the secret of %s must be an absolute path in a stream", user)
 	}
 	return diag.Place(at, c.open(opening{path: path, secret: true}, secret.Check))
+}
+
+// checkSecret checks the {secret: PATH} in the field at index i, and makes the path absolute.
+func (c *compiler) checkSecret(d *draft, i int) error {
+	v := d.with.Fields[i].Value
+	name, _ := v.Get("secret")
+	path, err := c.secretPath(d.folder, name)
+	if err != nil {
+		return err
+	}
+	v.Fields = slices.Clone(v.Fields)
+	v.Fields[slices.Index(v.Names(), "secret")].Value = value.Text(path)
+	d.set(i, expr.Literal(v))
+	return c.useSecret(path, d.Label(), name.At)
+}
+
+// needSecrets notes the age files behind a name that n uses.
+func (c *compiler) needSecrets(n *Node, r expr.Reference) {
+	for _, name := range c.program.secretVars(r) {
+		if path := c.program.secrets[name]; !slices.Contains(n.Secrets, path) {
+			n.Secrets = append(n.Secrets, path)
+			c.uses = append(c.uses, SecretUse{Path: path, User: n.Label()})
+		}
+	}
 }

@@ -21,7 +21,7 @@ func (c *compiler) declare(d *draft) {
 	c.countEdges(d.at, len(d.links)+len(d.notify))
 	label, siblings := d.Label(), c.named[d.ID]
 	twins := c.named[label]
-	if len(siblings) > 0 && (siblings[0].LoopIndex == nil || siblings[0].at != d.at) {
+	if len(siblings) > 0 && (siblings[0].LoopIndex == nil || d.State == nil && siblings[0].at != d.at) {
 		twins = siblings
 	}
 	switch {

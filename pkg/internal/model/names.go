@@ -12,15 +12,6 @@ import (
 	"github.com/sinter/sinter/pkg/internal/value"
 )
 
-// unknownResult is what a command offers before it has run.
-var unknownResult = func() (result value.Value) {
-	result.Kind = value.Map
-	for _, name := range []string{"executed", "execution", "changed", "exit_code", "stdout", "stderr", "stdout_complete", "stderr_complete"} {
-		result.Fields = append(result.Fields, value.Field{Name: name, Value: unknown})
-	}
-	return result
-}()
-
 // eachReference visits every name that the strings in v use, with the position of its string.
 func eachReference(v value.Value, bare bool, visit func(expr.Reference, diag.Position)) {
 	v.Any(func(part value.Value) bool {
@@ -39,15 +30,20 @@ func (c *compiler) checkNames(n *Node, m field.Member, v value.Value) error {
 	var problems []error
 	eachReference(v, m.Expression, func(r expr.Reference, at diag.Position) {
 		_, declared := c.varsAt[r.Name]
+		// What looks like a name in a sensitive resource may be part of a password.
+		name := r.Name
+		if n.Sensitive && !declared {
+			name = "…"
+		}
 		switch {
 		case r.Root == "vars" && r.Name != "" && !declared:
-			problems = append(problems, diag.Errorf(at, "vars.%s is not defined%s", r.Name, hint(c, r.Name, c.varsAt)))
+			problems = append(problems, diag.Errorf(at, "vars.%s is not defined%s", name, hint(c, r.Name, c.varsAt)))
 		case (m.Identifier || m.Source) && (r.Root == "facts" || r.Root == "registers"):
 			problems = append(problems, diag.Errorf(at, "%s cannot use %s: it must be known before connecting (use vars or item, and a when for each case)", m.Name, r.Root))
 		case !m.Secret && len(c.program.secretVars(r)) > 0:
 			problems = append(problems, diag.Errorf(at, "%s cannot use the secret vars.%s: a secret may go only into a file's content or a template", m.Name, c.program.secretVars(r)[0]))
 		case r.Root == "registers" && r.Name != "" && !slices.ContainsFunc(n.reads, func(from *Node) bool { return from.register == r.Name }):
-			problems = append(problems, diag.Errorf(at, "registers.%s is not available here: list the command that registers it in this resource's depends_on", r.Name))
+			problems = append(problems, diag.Errorf(at, "registers.%s is not available here: list the command that registers it in this resource's depends_on", name))
 		}
 		n.Sensitive = n.Sensitive || c.isSensitive(n, r)
 	})

@@ -115,7 +115,7 @@ func (l *loader) include(from file, name value.Value) error {
 	}
 	path := name.Text
 	if !filepath.IsAbs(path) {
-		path = filepath.Join(filepath.Dir(from.shown), path)
+		path = model.Locate(filepath.Dir(from.shown), path)
 	}
 	f, err := locate(path)
 	if err != nil {

@@ -52,6 +52,9 @@ func (l *loader) readVar(place model.Place, entry value.Field) {
 		if v.Secret.Kind != value.Null && entry.Value.Has("sensitive") && !long.Sensitive {
 			l.report(diag.Errorf(get(entry.Value, "sensitive").At, "a secret var is always sensitive: remove the field sensitive"))
 		}
+	} else if get(entry.Value, "sensitive").IsTrue() {
+		// Taken as a plain map, a misspelled long form would put its value in the stream.
+		l.report(diag.Errorf(entry.At, "the var %q has sensitive: true but no value: write {value: …, sensitive: true}, or put a plain map under value", entry.Name))
 	}
 	l.recipe.Vars = append(l.recipe.Vars, v)
 }
