@@ -10,6 +10,7 @@ import (
 	"os/signal"
 	"syscall"
 
+	"github.com/sinter/sinter/pkg/internal/page"
 	"github.com/sinter/sinter/pkg/internal/progress"
 	"github.com/sinter/sinter/pkg/internal/report"
 	"github.com/sinter/sinter/pkg/internal/usage"
@@ -28,16 +29,21 @@ func Main(args []string) int {
 	}
 	// Otherwise a closed standard error would end the run at its first line of progress.
 	signal.Ignore(syscall.SIGPIPE)
+	return render(options, os.Stdin, output(os.Stdout), output(os.Stderr), display(os.Stderr))
+}
 
+// render uses the display only for text.
+func render(options usage.Output, in io.Reader, out, errs report.Output, display *progress.Display) int {
 	run := new(report.Run)
-	out, errs := output(os.Stdout), output(os.Stderr)
 	switch options.Format {
 	case "json":
 		errs.Color = false
-		renderDocument(run, os.Stdin, out, errs, (*report.Run).JSON)
+		renderDocument(run, in, out, errs, (*report.Run).JSON)
+	case "html":
+		renderDocument(run, in, out, errs, page.HTML)
 	default:
 		run.KeepVars = options.Verbose
-		renderText(&report.Text{Run: run, Out: out, Err: errs, Verbose: options.Verbose}, os.Stdin, display(os.Stderr))
+		renderText(&report.Text{Run: run, Out: out, Err: errs, Verbose: options.Verbose}, in, display)
 	}
 	return run.Code()
 }
