@@ -14,7 +14,7 @@ import (
 
 func (r *remote) Start(command string) (*Process, error) {
 	defer r.link.failAfter(r.login, "the server opened no session within %v").Stop()
-	channel, requests, err := r.client.OpenChannel("session", nil)
+	channel, requests, err := r.openSession()
 	if err == nil {
 		// Waiting for the answer would cost a round trip. A command that did not start says nothing, which its caller finds out.
 		_, err = channel.SendRequest("exec", false, ssh.Marshal(struct{ Command string }{command}))
@@ -25,6 +25,26 @@ func (r *remote) Start(command string) (*Process, error) {
 	c := &session{channel: channel, link: r.link, ended: make(chan struct{})}
 	go c.await(requests)
 	return &Process{Stdin: c, Stdout: output{channel, c}, Stderr: output{channel.Stderr(), c}, Wait: c.wait}, nil
+}
+
+// openSession answers whatever arrives before the session does. After a login
+// sshd sends some notices, and holds each next packet until the last is
+// acknowledged. A relay or a tunnel, which is beyond [ackPromptly], waits 40 ms
+// to do that unless it has data of ours to carry.
+func (r *remote) openSession() (ssh.Channel, <-chan *ssh.Request, error) {
+	opened := make(chan struct{})
+	defer close(opened)
+	go func() {
+		for {
+			select {
+			case <-opened:
+				return
+			case <-r.link.arrived:
+				r.client.SendRequest(keepalive, false, nil)
+			}
+		}
+	}()
+	return r.client.OpenChannel("session", nil)
 }
 
 // session is one command's channel. As a writer it is the command's input.

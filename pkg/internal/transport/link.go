@@ -17,13 +17,15 @@ type link struct {
 	hangUp func()
 	// lastWords returns what a proxy command complained of, ready to append to a message.
 	lastWords func() string
-	heard     atomic.Bool
-	life      context.Context
-	end       context.CancelCauseFunc
+	// heard and arrived are set by each read: for the watchdog, and for whoever waits.
+	heard   atomic.Bool
+	arrived chan struct{}
+	life    context.Context
+	end     context.CancelCauseFunc
 }
 
 func newLink(conn net.Conn, hangUp func()) *link {
-	l := &link{Conn: conn, hangUp: hangUp, lastWords: func() string { return "" }}
+	l := &link{Conn: conn, hangUp: hangUp, arrived: make(chan struct{}, 1), lastWords: func() string { return "" }}
 	l.life, l.end = context.WithCancelCause(context.Background())
 	return l
 }
@@ -31,6 +33,10 @@ func newLink(conn net.Conn, hangUp func()) *link {
 func (l *link) Read(p []byte) (int, error) {
 	n, err := l.Conn.Read(p)
 	l.heard.Store(true)
+	select {
+	case l.arrived <- struct{}{}:
+	default:
+	}
 	if err != nil {
 		l.fail(err)
 	}

@@ -30,6 +30,9 @@ type patience struct {
 
 var usualPatience = patience{reach: 15 * time.Second, login: 30 * time.Second, agent: 3 * time.Second, silence: 40 * time.Second}
 
+// keepalive is a request that no server grants and every one answers.
+const keepalive = "keepalive@openssh.com"
+
 // remote is a login on one host.
 type remote struct {
 	client *ssh.Client
@@ -90,9 +93,8 @@ func logIn(way *link, s *stream.SSH, known *knownHosts, keys []ssh.Signer, p pat
 	if err != nil {
 		return nil, err
 	}
-	r := &remote{client: ssh.NewClient(conn, channels, requests), link: way, patience: p}
-	go way.watch(p.silence, func() { conn.SendRequest("keepalive@openssh.com", true, nil) })
-	return r, nil
+	go way.watch(p.silence, func() { conn.SendRequest(keepalive, true, nil) })
+	return &remote{client: ssh.NewClient(conn, channels, requests), link: way, patience: p}, nil
 }
 
 // The library gives these two failures no type of their own.
