@@ -15,6 +15,7 @@ import (
 
 // The limits on one recipe, after its loops are expanded.
 const (
+	maxVars      = 10_000
 	maxResources = 100_000
 	maxEdges     = 2_000_000
 	maxBytes     = 64 << 20

@@ -110,6 +110,9 @@ func (e *expander) expandHandler(declared *HandlerDeclaration) {
 }
 
 func (e *expander) expandResource(declared *Resource) {
+	if e.stopped {
+		return
+	}
 	if declared.Loop.Kind == value.Null {
 		e.expandItem(declared, declared.LoopIndex, value.Value{})
 		return

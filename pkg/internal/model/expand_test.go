@@ -142,7 +142,12 @@ func TestExpansionPastALimitIsRefused(t *testing.T) {
 	for i := range 101 {
 		many.WriteString(command(fmt.Sprint("c", i), loop))
 	}
+	var vars strings.Builder
+	for i := range 10_001 {
+		fmt.Fprintf(&vars, "  v%d: x\n", i)
+	}
 	for want, text := range map[string]string{
+		"more than 10000 vars":           "vars:\n" + vars.String(),
 		"more than 100000 resources":     list(1000) + many.String(),
 		"more than 2000000 dependencies": list(1500) + command("a", loop) + command("b", loop+", depends_on: [a]"),
 		"more than 64 MiB":               list(1000) + "- {id: a, type: command, " + loop + ", with: {program: /a, args: [" + strings.Repeat("x", 1<<17) + "]}}",

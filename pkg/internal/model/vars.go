@@ -24,6 +24,10 @@ func (c *compiler) declareVar(at diag.Position, name string, v value.Value, secr
 		c.report(diag.Errorf(at, "the var %q is declared twice%s: remove one", name, also(first)))
 		return
 	}
+	if len(c.varsAt) == maxVars {
+		c.stop(at, "there are more than %d vars: put those that belong together in a list, and loop over it", maxVars)
+		return
+	}
 	c.varsAt[name] = at
 	if secret != "" {
 		c.program.secrets[name] = secret

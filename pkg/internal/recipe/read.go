@@ -28,7 +28,9 @@ func (l *loader) read(f file, doc value.Value) {
 	for _, entry := range get(doc, "vars").Fields {
 		l.readVar(model.Place{At: entry.At, File: f.absolute, Pointer: "/vars/" + pointerEscaper.Replace(entry.Name)}, entry)
 	}
-	for i, entry := range get(doc, "resources").Items {
+	resources := get(doc, "resources").Items
+	l.recipe.Resources = slices.Grow(l.recipe.Resources, len(resources))
+	for i, entry := range resources {
 		l.readResource(model.Place{At: entry.At, File: f.absolute, Pointer: "/resources/" + strconv.Itoa(i)}, entry)
 	}
 	for i, entry := range get(doc, "handlers").Items {
