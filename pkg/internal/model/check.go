@@ -40,15 +40,15 @@ func (c *compiler) check(d *draft) error {
 	}
 	d.shape = field.ShapeOf(spec)
 	d.reads = registersOf(d.Edges)
-	d.Sensitive = d.Sensitive || d.with.HasSensitive() || d.when.HasSensitive()
+	d.Sensitive = d.Sensitive || d.with.HasSensitive() || d.when.get().HasSensitive()
 
-	conditionErr := c.checkNames(d.Node, whenMember, d.when)
+	conditionErr := c.checkNames(d.Node, whenMember, d.when.get())
 	misnamed, namesErr := c.checkFieldNames(d)
 	d.conceal()
 	scope := d.scope(c.program.vars, c.facts, nil)
 	if conditionErr == nil && d.conditional() {
 		var holds value.Value
-		holds, conditionErr = expr.Condition(d.when, scope)
+		holds, conditionErr = expr.Condition(d.when.get(), scope)
 		d.off = conditionErr == nil && holds.Kind == value.Bool && !holds.IsTrue()
 	}
 
@@ -105,7 +105,7 @@ func (c *compiler) checkSpec(d *draft, spec resource.Spec, scope expr.Scope, mis
 		with.Fields[i].Value = v
 	}
 	c.spend(d.at, with)
-	c.spend(d.at, d.item)
+	c.spend(d.at, d.item.get())
 	problems = append(problems, decodeWith(d.Node, spec, with))
 	if err := errors.Join(problems...); err != nil || misnamed != nil {
 		return err

@@ -56,7 +56,7 @@ func (c *compiler) checkRivals(claim resource.Claim, rivals []*draft) {
 }
 
 func (n *Node) exclusive() bool   { return !n.Spec.Claim().Shared }
-func (n *Node) conditional() bool { return n.when.Kind != value.Null }
+func (n *Node) conditional() bool { return n.when.get().Kind != value.Null }
 
 // Conflicts fails if two resources that own one thing both apply to this host.
 // It counts only conditions that are known by now.

@@ -77,15 +77,17 @@ func (c *compiler) readResource(dec *decoder, r *stream.Resource) {
 			d.links = append(d.links, Link{Kind: kind, To: value.Text(to)})
 		}
 	}
-	var whenErr, withErr, itemErr, folderErr error
-	d.when, whenErr = dec.decode(r.When)
-	d.with, withErr = dec.decode(r.With)
-	if d.item, itemErr = dec.decode(r.Item); itemErr == nil {
-		d.item, itemErr = expr.Interpolate(d.item, expr.Scope{Vars: c.program.vars})
+	when, whenErr := dec.decode(r.When)
+	with, withErr := dec.decode(r.With)
+	item, itemErr := dec.decode(r.Item)
+	if itemErr == nil {
+		item, itemErr = expr.Interpolate(item, expr.Scope{Vars: c.program.vars})
 	}
-	if itemErr == nil && d.item.HasUnknown() {
+	if itemErr == nil && item.HasUnknown() {
 		itemErr = errors.New("item must be known before connecting")
 	}
+	d.when, d.with, d.item = Maybe(when), with, Maybe(item)
+	var folderErr error
 	if r.Folder != "" && !filepath.IsAbs(r.Folder) {
 		folderErr = errors.New("folder must be an absolute path")
 	}

@@ -113,7 +113,7 @@ func (e *expander) expandResource(declared *Resource) {
 	if e.stopped {
 		return
 	}
-	if declared.Loop.Kind == value.Null {
+	if declared.Loop.get().Kind == value.Null {
 		e.expandItem(declared, declared.LoopIndex, value.Value{})
 		return
 	}
@@ -128,10 +128,10 @@ func (e *expander) expandResource(declared *Resource) {
 
 func (e *expander) loop(declared *Resource) (value.Value, error) {
 	member := field.Member{Name: "loop", Identifier: true}
-	if err := e.checkNames(&Node{}, member, declared.Loop); err != nil {
+	if err := e.checkNames(&Node{}, member, declared.Loop.get()); err != nil {
 		return value.Value{}, err
 	}
-	list, err := interpolate(member, declared.Loop, expr.Scope{Vars: e.program.vars})
+	list, err := interpolate(member, declared.Loop.get(), expr.Scope{Vars: e.program.vars})
 	switch {
 	case err != nil:
 		return value.Value{}, err
@@ -158,7 +158,7 @@ func (e *expander) expandNothing(declared *Resource) {
 		e.named[id.Text] = nil
 	}
 	d := e.draft(declared, new(0), unknown)
-	d.when = value.Boolean(false)
+	d.when = Maybe(value.Boolean(false))
 	e.blame(d, e.check(d))
 }
 
@@ -199,7 +199,7 @@ func (e *expander) draft(declared *Resource, index *int, item value.Value) *draf
 	return &draft{
 		Node: &Node{
 			Subject: stream.Subject{ID: declared.ID.Text, Type: declared.Type, LoopIndex: index, Origin: origin.String(), Sensitive: declared.Sensitive},
-			State:   declared.State, at: declared.At, when: declared.When, item: item, with: declared.With,
+			State:   declared.State, at: declared.At, when: declared.When, item: Maybe(item), with: declared.With,
 		},
 		typeAt: declared.TypeAt, folder: folder, readable: readable,
 	}

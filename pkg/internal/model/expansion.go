@@ -68,12 +68,12 @@ func (e *expander) expansion() *Expansion {
 func (e *expander) record(d *draft, place *Place) stream.Resource {
 	r := stream.Resource{
 		ID: d.ID, LoopIndex: d.LoopIndex, Type: d.Type, Origin: d.Origin, Sensitive: d.Sensitive, Folder: d.root,
-		When: place.encode("/when", d.when), With: e.encodeWith(d, place),
+		When: place.encode("/when", d.when.get()), With: e.encodeWith(d, place),
 	}
-	if d.item.Kind != value.Null && (d.Sensitive || d.item.HasSensitive()) {
+	if d.item.get().Kind != value.Null && (d.Sensitive || d.item.get().HasSensitive()) {
 		r.Item = ref{File: place.File, Pointer: place.Pointer + "/loop", Index: d.LoopIndex}.encode()
 	} else {
-		r.Item = encode(expr.Literal(d.item))
+		r.Item = encode(expr.Literal(d.item.get()))
 	}
 	if d.State != nil {
 		r.State = new(*d.State)

@@ -56,10 +56,10 @@ func (c *compiler) isSensitive(n *Node, r expr.Reference) bool {
 	case "vars":
 		return c.sensitiveVars[r.Name] || r.Name == "" && c.program.vars.HasSensitive()
 	case "item":
-		if part, ok := n.item.Get(r.Name); ok {
+		if part, ok := n.item.get().Get(r.Name); ok {
 			return part.HasSensitive()
 		}
-		return n.item.HasSensitive()
+		return n.item.get().HasSensitive()
 	case "registers":
 		return slices.ContainsFunc(n.reads, func(from *Node) bool { return from.Sensitive && (r.Name == "" || r.Name == from.register) })
 	}

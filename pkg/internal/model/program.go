@@ -43,9 +43,10 @@ type Node struct {
 	// resource that is declared absent, they are those that it needs even so.
 	Secrets []string
 
-	at               diag.Position
-	when, item, with value.Value
-	shape            *field.Shape
+	at         diag.Position
+	when, item Optional
+	with       value.Value
+	shape      *field.Shape
 	// root is the folder that a jinja template may read.
 	root string
 	// register is the name under which it offers its result.

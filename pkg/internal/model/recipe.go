@@ -57,20 +57,38 @@ type Var struct {
 // holds `with`. One that lacks a Type or a With is a fault that the loader has reported.
 type Resource struct {
 	Place
-	ID        value.Value
-	Type      string
-	TypeAt    diag.Position
-	Sensitive bool
-	// When and Loop are null if unset.
-	When, Loop, With value.Value
-	Links            []Link
-	Notify           []value.Value
+	ID         value.Value
+	Type       string
+	TypeAt     diag.Position
+	Sensitive  bool
+	When, Loop Optional
+	With       value.Value
+	Links      []Link
+	Notify     []value.Value
 
 	// State is set for a state of a state file, in which all text is literal.
 	// Its lists of requisites are left empty: they are among the Links.
 	State *stream.State
 	// LoopIndex numbers the states that `names` or `pkgs` made of one.
 	LoopIndex *int
+}
+
+// Optional is a value that most resources leave null, which then takes little memory.
+type Optional struct{ set *value.Value }
+
+// Maybe returns v as an [Optional].
+func Maybe(v value.Value) Optional {
+	if v.Kind == value.Null {
+		return Optional{}
+	}
+	return Optional{new(v)}
+}
+
+func (o Optional) get() value.Value {
+	if o.set == nil {
+		return value.Value{}
+	}
+	return *o.set
 }
 
 // Link is an [Edge] as it is declared. To is "id" or "id[N]".

@@ -58,7 +58,7 @@ func (r *Run) Condition(n *Node) (value.Value, error) {
 	if !n.conditional() {
 		return value.Boolean(true), nil
 	}
-	return expr.Condition(n.when, n.scope(r.vars, r.facts, r.results))
+	return expr.Condition(n.when.get(), n.scope(r.vars, r.facts, r.results))
 }
 
 // Bind evaluates a node's fields and loads its content. It fails with

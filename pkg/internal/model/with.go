@@ -21,7 +21,7 @@ func (n *Node) scope(vars, facts value.Value, results map[*Node]value.Value) exp
 		result.Sensitive = result.Sensitive || from.Sensitive
 		registers.Fields = append(registers.Fields, value.Field{Name: from.register, Value: result})
 	}
-	return expr.Scope{Vars: vars, Item: n.item, Facts: facts, Registers: registers}
+	return expr.Scope{Vars: vars, Item: n.item.get(), Facts: facts, Registers: registers}
 }
 
 // validateField is the one field that may use {{ staged }}.
@@ -72,7 +72,9 @@ func (n *Node) conceal() {
 	if !n.Sensitive {
 		return
 	}
-	n.when.Sensitive = n.when.Kind == value.String
+	when := n.when.get()
+	when.Sensitive = when.Kind == value.String
+	n.when = Maybe(when)
 	n.with.Fields = slices.Clone(n.with.Fields)
 	for i, f := range n.with.Fields {
 		m, known := n.shape.Member(f.Name)

@@ -66,7 +66,7 @@ func (l *loader) readResource(place model.Place, entry value.Value) {
 	l.report(field.Decode("a resource", entry, &r))
 	declared := model.Resource{
 		Place: place, ID: get(entry, "id"), Type: r.Type, TypeAt: get(entry, "type").At, Sensitive: r.Sensitive,
-		When: r.When, Loop: r.Loop, With: r.With, Notify: scalars(get(entry, "notify")),
+		When: model.Maybe(r.When), Loop: model.Maybe(r.Loop), With: r.With, Notify: scalars(get(entry, "notify")),
 	}
 	for _, to := range scalars(get(entry, "depends_on")) {
 		declared.Links = append(declared.Links, model.Link{Kind: model.Require, To: to})
