@@ -1,0 +1,145 @@
+package mcp
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"regexp"
+
+	"github.com/sinter/sinter/pkg/internal/diag"
+	"github.com/sinter/sinter/pkg/internal/document"
+	"github.com/sinter/sinter/pkg/internal/model"
+	"github.com/sinter/sinter/pkg/internal/recipe"
+	"github.com/sinter/sinter/pkg/stream"
+)
+
+const (
+	maxManifest = 4 << 20
+	// recipeName is what reports call the text.
+	recipeName = "manifest"
+)
+
+type manifest struct {
+	Text string `json:"manifest" jsonschema:"The text of a recipe, in YAML or TOML. At most 4 MiB, with no include, source or secret."`
+}
+
+// tomlStart matches text whose first statement is an assignment or a table. No YAML recipe starts so.
+var tomlStart = regexp.MustCompile(`\A\x{feff}?(?:\s|#.*\n)*(?:\[|[\w."'-]+[ \t]*=)`)
+
+// fileName gives the text a name whose ending selects its parser.
+func (m manifest) fileName() string {
+	switch {
+	case json.Valid([]byte(m.Text)):
+		return recipeName + ".json"
+	case tomlStart.MatchString(m.Text):
+		return recipeName + ".toml"
+	}
+	return recipeName + ".yaml"
+}
+
+// loaded is a valid recipe, as the stream would carry it and as a host stage would run it.
+type loaded struct {
+	summary stream.Validated
+	records model.Records
+	program *model.Program
+}
+
+func (m manifest) load() (*loaded, error) {
+	if len(m.Text) > maxManifest {
+		return nil, errors.New("the manifest is larger than 4 MiB (use the command line for a recipe of this size)")
+	}
+	files, name := new(document.Files), m.fileName()
+	files.Hold(name, []byte(m.Text))
+	r, err := recipe.LoadHeld(files, name)
+	if err != nil {
+		return nil, err
+	}
+	expansion, err := model.Expand(files, r, nil)
+	if err != nil {
+		return nil, err
+	}
+	l := &loaded{summary: expansion.Summary(), records: expansion.Records(stream.Execution{Recipe: recipeName})}
+	l.program, err = model.Compile(files, l.records)
+	return l, err
+}
+
+type validation struct {
+	Valid     bool      `json:"valid"`
+	Problems  []problem `json:"problems"`
+	Resources *int      `json:"resources,omitempty" jsonschema:"The number of resources, if the recipe is valid."`
+	Handlers  *int      `json:"handlers,omitempty"`
+	Vars      *int      `json:"vars,omitempty"`
+}
+
+type problem struct {
+	Line    int    `json:"line" jsonschema:"Counted from 1; 0 if unknown."`
+	Column  int    `json:"column" jsonschema:"Counted from 1; 0 if unknown."`
+	Message string `json:"message"`
+}
+
+// validateManifest does not fail on a faulty recipe: its problems are the answer.
+func validateManifest(_ context.Context, in manifest) (validation, error) {
+	l, err := in.load()
+	v := validation{Valid: err == nil, Problems: []problem{}}
+	for _, p := range diag.Problems(err) {
+		v.Problems = append(v.Problems, problem{p.At.Line, p.At.Column, p.Message})
+	}
+	if v.Valid {
+		v.Resources, v.Handlers, v.Vars = &l.summary.Resources, &l.summary.Handlers, &l.summary.Vars
+	}
+	return v, nil
+}
+
+type outline struct {
+	Resources []resourceOutline `json:"resources" jsonschema:"In execution order, with loops expanded."`
+	Handlers  []handlerOutline  `json:"handlers"`
+	Vars      []varOutline      `json:"vars"`
+}
+
+type resourceOutline struct {
+	stream.Subject
+	Conditional bool     `json:"conditional" jsonschema:"Whether it has a when."`
+	DependsOn   []string `json:"depends_on"`
+	OnChange    []string `json:"on_change"`
+	Notify      []string `json:"notify"`
+}
+
+type handlerOutline struct {
+	ID        string `json:"id"`
+	Service   string `json:"service"`
+	Action    string `json:"action"`
+	Sensitive bool   `json:"sensitive"`
+}
+
+type varOutline struct {
+	Name      string `json:"name"`
+	Sensitive bool   `json:"sensitive"`
+}
+
+func inspectManifest(_ context.Context, in manifest) (outline, error) {
+	l, err := in.load()
+	if err != nil {
+		return outline{}, err
+	}
+	declared := map[string]stream.Resource{}
+	for _, r := range l.records.Resources {
+		declared[(&model.Node{Subject: stream.Subject{ID: r.ID, LoopIndex: r.LoopIndex}}).Label()] = r
+	}
+	o := outline{[]resourceOutline{}, []handlerOutline{}, []varOutline{}}
+	for _, n := range l.program.Nodes {
+		r := declared[n.Label()]
+		o.Resources = append(o.Resources, resourceOutline{n.Subject, r.When != nil, orEmpty(r.DependsOn), orEmpty(r.OnChange), orEmpty(r.Notify)})
+	}
+	for _, h := range l.program.Handlers {
+		o.Handlers = append(o.Handlers, handlerOutline{h.ID, h.Service, h.Action, h.Sensitive})
+	}
+	if l.records.Vars != nil {
+		for _, v := range l.records.Vars.Vars {
+			o.Vars = append(o.Vars, varOutline{v.Name, v.Sensitive})
+		}
+	}
+	return o, nil
+}
+
+// orEmpty keeps a list from being null in JSON.
+func orEmpty(names []string) []string { return append([]string{}, names...) }

@@ -1,0 +1,136 @@
+package mcp
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+
+	"github.com/sinter/sinter/pkg/internal/engine"
+	"github.com/sinter/sinter/pkg/internal/report"
+	"github.com/sinter/sinter/pkg/internal/resolver"
+	"github.com/sinter/sinter/pkg/stream"
+)
+
+type offlineRequest struct {
+	manifest
+	Target string   `json:"target,omitempty" jsonschema:"A preset: debian12, ubuntu2404, ubuntu2604, rocky9 or rocky10."`
+	Sudo   bool     `json:"sudo,omitempty" jsonschema:"Plan as root rather than as an ordinary user."`
+	Facts  platform `json:"facts,omitzero" jsonschema:"Facts in place of a preset, or to replace some of a preset's."`
+}
+
+const offlineNote = "No host was contacted. This plan is for an imagined host on which nothing that the recipe names exists yet."
+
+func planOffline(_ context.Context, in offlineRequest) (json.RawMessage, error) {
+	f, err := imagine(in.Target, in.Facts)
+	if err != nil {
+		return nil, err
+	}
+	o, err := newObservation(in.manifest, stream.ModePlan, target{name: "offline", sudo: in.Sudo})
+	if err != nil {
+		return nil, err
+	}
+	outcome := engine.PlanOffline(o.job, f)
+	if outcome.Error != nil {
+		return nil, errors.New(outcome.Error.Message)
+	}
+	plan, err := o.document(outcome)
+	if err != nil {
+		return nil, err
+	}
+	var fields map[string]json.RawMessage
+	if err := json.Unmarshal(plan, &fields); err != nil {
+		return nil, err
+	}
+	fields["offline"], fields["note"] = json.RawMessage("true"), json.RawMessage(`"`+offlineNote+`"`)
+	return json.Marshal(fields)
+}
+
+type hostRequest struct {
+	manifest
+	Target string `json:"target" jsonschema:"One of the names that sinter_list_targets gives."`
+}
+
+func (all targets) plan(ctx context.Context, in hostRequest) (json.RawMessage, error) {
+	return all.observe(ctx, in, stream.ModePlan, func(job engine.Job) stream.Outcome { return engine.Plan(ctx, job, nil) })
+}
+
+func (all targets) audit(ctx context.Context, in hostRequest) (json.RawMessage, error) {
+	return all.observe(ctx, in, stream.ModeAudit, func(job engine.Job) stream.Outcome { return engine.Audit(ctx, job) })
+}
+
+func (all targets) observe(ctx context.Context, in hostRequest, mode stream.Mode, run func(engine.Job) stream.Outcome) (json.RawMessage, error) {
+	t, err := all.find(in.Target)
+	if err != nil {
+		return nil, err
+	}
+	o, err := newObservation(in.manifest, mode, t)
+	if err != nil {
+		return nil, err
+	}
+	v := newVeil(t.ssh)
+	o.filter = v.record
+	outcome := run(o.job)
+	if ctx.Err() != nil {
+		return nil, errors.New("the call was cancelled")
+	}
+	if outcome.Error != nil {
+		return nil, fmt.Errorf("cannot %s %s: %w", mode, t.name, v.failure(*outcome.Error))
+	}
+	return o.document(outcome)
+}
+
+// observation gathers the stream that a host stage would write for one job.
+type observation struct {
+	job     engine.Job
+	records []stream.Record
+	filter  func(stream.Record) stream.Record
+}
+
+func newObservation(m manifest, mode stream.Mode, t target) (*observation, error) {
+	l, err := m.load()
+	if err != nil {
+		return nil, err
+	}
+	execution := stream.Execution{Recipe: recipeName, Host: t.name}
+	described := stream.Target{Execution: execution, Path: m.fileName(), RunID: resolver.NewRunID(), Sudo: t.sudo}
+	o := &observation{
+		records: []stream.Record{stream.Begin{Version: stream.Version}, described, stream.Run{Mode: mode}, stream.Start{Execution: execution}},
+		filter:  func(r stream.Record) stream.Record { return r },
+	}
+	// Only the engine is told how to reach the host. The report cannot show what it never saw.
+	described.SSH = t.ssh
+	o.job = engine.Job{Target: described, Program: l.program, HideContent: true, Emit: o.emit}
+	return o, nil
+}
+
+func (o *observation) emit(r stream.Record) error {
+	if r.Kind() != stream.KindProgress {
+		o.records = append(o.records, o.filter(r))
+	}
+	return nil
+}
+
+// document returns what `--format json` prints.
+func (o *observation) document(outcome stream.Outcome) (json.RawMessage, error) {
+	outcome.Execution = o.job.Target.Execution
+	var text bytes.Buffer
+	w := stream.NewWriter(&text)
+	for _, r := range append(o.records, o.filter(outcome), stream.End{}) {
+		if err := w.Write(r); err != nil {
+			return nil, err
+		}
+	}
+	var lines []stream.Line
+	for r := stream.NewReader(&text); ; {
+		line, err := r.Next()
+		if err == io.EOF {
+			return report.Document(lines)
+		} else if err != nil {
+			return nil, err
+		}
+		lines = append(lines, line)
+	}
+}

@@ -1,0 +1,119 @@
+package mcp
+
+import (
+	"cmp"
+	"errors"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/sinter/sinter/pkg/stream"
+)
+
+const hidden = "[hidden]"
+
+// veil takes a target's address, user and key paths out of text.
+type veil struct{ pattern *regexp.Regexp }
+
+// socket matches an address and port as package net prints them, which is how the address behind a name would show.
+const socket = `\b\d{1,3}(?:\.\d{1,3}){3}:\d+|\[[[:xdigit:]:.]+(?:%\w+)?\]:\d+`
+
+func newVeil(s *stream.SSH) veil {
+	// Cloud images name a host after its address: ip-10-0-0-11.
+	dashed := strings.ReplaceAll(s.Address, ".", "-")
+	private := append([]string{s.Address, strings.ToLower(s.Address), dashed, s.User, s.KnownHosts}, s.IdentityFiles...)
+	slices.SortFunc(private, func(a, b string) int { return cmp.Compare(len(b), len(a)) })
+	choices := []string{socket}
+	for _, text := range private {
+		if text != "" {
+			// Whole words only: the user "app" is not part of "happy".
+			choices = append(choices, boundary(text[0])+regexp.QuoteMeta(text)+boundary(text[len(text)-1]))
+		}
+	}
+	return veil{regexp.MustCompile(strings.Join(choices, "|"))}
+}
+
+func boundary(edge byte) string {
+	if edge == '_' || '0' <= edge && edge <= '9' || 'a' <= edge|0x20 && edge|0x20 <= 'z' {
+		return `\b`
+	}
+	return ""
+}
+
+func (v veil) text(s string) string { return v.pattern.ReplaceAllLiteralString(s, hidden) }
+
+func (v veil) reason(s *string) *string {
+	if s == nil {
+		return nil
+	}
+	return new(v.text(*s))
+}
+
+func (v veil) notes(notes []string) []string {
+	notes = slices.Clone(notes)
+	for i := range notes {
+		notes[i] = v.text(notes[i])
+	}
+	return notes
+}
+
+func (v veil) differences(all []stream.Difference) []stream.Difference {
+	all = slices.Clone(all)
+	for i := range all {
+		all[i].Observed, all[i].Desired = v.text(all[i].Observed), v.text(all[i].Desired)
+	}
+	return all
+}
+
+// record veils the fields that can hold what a host said. Ids and the
+// contract's own words stay as they are, even for a user called "file".
+func (v veil) record(record stream.Record) stream.Record {
+	switch r := record.(type) {
+	case stream.Facts:
+		r.Hostname = v.text(r.Hostname)
+		return r
+	case stream.Result:
+		r.Reason, r.Notes, r.Changes = v.reason(r.Reason), v.notes(r.Notes), v.differences(r.Changes)
+		if r.Diff != nil && r.Diff.Type == stream.DiffSummary {
+			r.Diff = &stream.Diff{Type: stream.DiffSummary, Current: v.text(r.Diff.Current), Desired: v.text(r.Diff.Desired)}
+		}
+		return r
+	case stream.Finding:
+		r.Reason, r.Notes, r.Details = v.reason(r.Reason), v.notes(r.Notes), v.differences(r.Details)
+		return r
+	case stream.Reload:
+		r.Reason = v.reason(r.Reason)
+		return r
+	case stream.Outcome:
+		r.Reason = v.text(r.Reason)
+		return r
+	}
+	return record
+}
+
+// failure words a failure for the client. Nothing of a connection's own error
+// is passed on, because it may name resolvers, sockets and files that no veil knows.
+func (v veil) failure(f stream.Failure) error {
+	if f.Class != stream.ClassConnect {
+		return errors.New(v.text(f.Message))
+	}
+	cause := "it could not be reached, or cannot be managed"
+	message := strings.ToLower(v.text(f.Message))
+	for _, c := range connectCauses {
+		if strings.Contains(message, c.sign) {
+			cause = c.cause
+			break
+		}
+	}
+	return errors.New(cause + " (whoever runs this server can see why by running sinter plan on that host)")
+}
+
+var connectCauses = []struct{ sign, cause string }{
+	{"host key", "its host key is not trusted"},
+	{"sudo", "sudo was refused there"},
+	{"authenticat", "the login was refused"},
+	{"log in", "the login was refused"},
+	{"refused", "the connection was refused"},
+	{"timeout", "it did not answer in time"},
+	{"timed out", "it did not answer in time"},
+}
