@@ -43,7 +43,7 @@ func checkReport(args []string, stdout string) error {
 	}
 	schema, err := reportSchema()
 	if err != nil {
-		return nil // TODO: fail once sinter schema exists
+		return fmt.Errorf("cannot load the report schema: %w", err)
 	}
 	if err := schema.Validate(report); err != nil {
 		return fmt.Errorf("the report does not match its schema: %w", err)
