@@ -39,7 +39,7 @@ func Scripts() []string {
 // Tools lists the programs that the scripts use.
 func Tools() []string {
 	return []string{
-		"base64", "chmod", "chown", "cp", "env", "flock", "head", "ln", "mkdir", "mv",
+		"base64", "chmod", "chown", "cp", "env", "flock", "head", "ln", "ls", "mkdir", "mv",
 		"rm", "rmdir", "sed", "sleep", "stdbuf", "sync", "tee", "timeout",
 	}
 }

@@ -41,10 +41,11 @@ as_observed() {
 	return 77
 }
 
-# prepare PATH does what must precede the change itself.
+# prepare PATH [SAVE] does what must precede the change itself. The entry is
+# saved for a revert, unless SAVE is empty.
 prepare() {
 	as_observed "$1" || return
-	[ -z "$undo" ] || remember "$undo" "$record" "$1" || return
+	[ -z "$undo" ] || remember "$undo" "$record" "${2-$1}" || return
 	# shellcheck disable=SC2086 # a list of names
 	[ -z "$debts" ] || owe $debts
 }
@@ -162,11 +163,11 @@ make_link() {
 # open and works on that, in case its name is given to a link meanwhile.
 adjust() {
 	if [ -z "$root" ]; then
-		sweep && enter "$dir" && prepare "./$name" || return
+		sweep && enter "$dir" && prepare "./$name" '' || return
 		adjust_path "./$name" "$@"
 		return
 	fi
-	prepare "./$name" || return
+	prepare "./$name" '' || return
 	{
 		case $(stat -L -c "$stamp_format" /proc/self/fd/5) in
 		"$stamp"*) adjust_path /proc/self/fd/5 "$@" ;;

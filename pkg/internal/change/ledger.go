@@ -7,6 +7,9 @@ import (
 	"github.com/sinter/sinter/pkg/internal/shell"
 )
 
+// SavedSuffix turns the name of an undo record into that of the file which its step replaced.
+const SavedSuffix = ".old"
+
 // Note writes the ledger of an [Action] that is about to be performed.
 // It returns the debts that were not owed already.
 func (c *Changer) Note(l Ledger) (incurred []string, err error) {

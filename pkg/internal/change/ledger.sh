@@ -62,14 +62,13 @@ discard() {
 	rm -rf -- "$@"
 }
 
-# prune COUNT keeps the undo data of the newest runs. A run's name starts with
-# its time, and the recipes of a bundle share what precedes a second dash.
+# prune COUNT keeps the undo data of the newest runs. The names of one bundle's
+# recipes share what precedes a second dash, and no name holds a newline.
 prune() {
 	cd "$state/undo" 2>/dev/null || return 0
-	newest_first=''
-	for run in *; do newest_first="$run $newest_first"; done
 	left=$1 previous=''
-	for run in $newest_first; do
+	# shellcheck disable=SC2012 # only ls sorts by time
+	ls -t | while IFS= read -r run; do
 		time=${run%%-*} rest=${run#*-}
 		[ "$time-${rest%%-*}" = "$previous" ] || left=$((left - 1))
 		previous=$time-${rest%%-*}

@@ -92,6 +92,10 @@ func (o *Observer) Fetch(ask func(*Query)) error {
 	q := o.state.wanted
 	o.state.wanted = Query{}
 	ask(&q)
+	if o.session == nil {
+		o.state.assumeEmpty(&q)
+		return nil
+	}
 	for range maxRounds {
 		// Systemd and the package database answer slowest, so they are asked first.
 		answers := slices.Concat(o.askSystem(&q), o.askAccounts(&q), o.askFiles(o.state.gapsFor(&q)))

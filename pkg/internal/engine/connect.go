@@ -1,0 +1,111 @@
+package engine
+
+import (
+	"errors"
+	"fmt"
+	"os/user"
+	"slices"
+	"time"
+
+	"github.com/sinter/sinter/pkg/internal/change"
+	"github.com/sinter/sinter/pkg/internal/exit"
+	"github.com/sinter/sinter/pkg/internal/host"
+	"github.com/sinter/sinter/pkg/internal/shell"
+	"github.com/sinter/sinter/pkg/internal/transport"
+	"github.com/sinter/sinter/pkg/stream"
+)
+
+// access is what an execution may do to its host.
+type access bool
+
+const (
+	readOnly  access = false
+	readWrite access = true
+)
+
+// connect logs in and learns the host's facts. After it has succeeded, the session must be closed.
+// A read-only shell is given no function that could change anything.
+func (x *execution) connect(may access) error {
+	progress := x.startStage("connect", uncounted)
+	if err := x.open(may); err != nil {
+		if x.session != nil {
+			x.session.Close()
+		}
+		progress.end(tally{failed: true})
+		return err
+	}
+	progress.end(tally{})
+	x.emitFacts()
+	return nil
+}
+
+func (x *execution) open(may access) (err error) {
+	options := shell.Options{Scripts: host.Scripts(), First: host.Greeting(x.Target.Sudo, nil)}
+	if may == readWrite {
+		options.Scripts = slices.Concat(options.Scripts, change.Scripts())
+		options.First = append([]shell.Request{change.Lock(x.Target.SSH != nil)}, host.Greeting(x.Target.Sudo, change.Tools())...)
+	}
+	var calls []*shell.Call
+	if x.session, calls, err = x.login(options); err != nil {
+		return err
+	}
+	lock := calls[0]
+	if may == readWrite {
+		calls = calls[1:]
+	}
+	if x.observer, err = host.NewObserver(x.session, calls, x.loginName(), x.Target.Sudo); err != nil {
+		return err
+	}
+	if x.state = x.observer.State(); may == readOnly {
+		return nil
+	}
+	if x.changer, err = change.NewChanger(x.session, lock, x.state.Self); errors.Is(err, change.ErrBusy) {
+		return exit.Errorf(stream.ClassPlan, "%w", err)
+	}
+	return err
+}
+
+func (x *execution) login(options shell.Options) (*shell.Session, []*shell.Call, error) {
+	conn, err := transport.Dial(x.ctx, x.Target.SSH)
+	if err != nil {
+		return nil, nil, err
+	}
+	options.Sudo, options.Password = x.Target.Sudo, x.SudoPassword
+	return shell.Open(conn, options)
+}
+
+func (x *execution) loginName() string {
+	if x.Target.SSH != nil {
+		return x.Target.SSH.User
+	}
+	if self, err := user.Current(); err == nil {
+		return self.Username
+	}
+	return ""
+}
+
+func (x *execution) emitFacts() {
+	f := x.state.Facts
+	x.emit(stream.Facts{Execution: x.Target.Execution, Hostname: f.Hostname, OSName: f.Name, OSFamily: f.Family, OSVersion: f.Version, Arch: f.Arch})
+}
+
+// loginAgain proves that the account can still get in, and still use sudo.
+func (x *execution) loginAgain() (err error) {
+	// A reloading sshd refuses connections for a moment.
+	for _, pause := range []time.Duration{0, time.Second} {
+		x.sleep(pause)
+		var session *shell.Session
+		if session, _, err = x.login(shell.Options{}); err == nil {
+			session.Close()
+			return nil
+		}
+	}
+	return fmt.Errorf("a fresh login failed after the changes: %w", err)
+}
+
+func (x *execution) sleep(d time.Duration) {
+	select {
+	case <-time.After(d):
+	case <-x.ctx.Done():
+	}
+}

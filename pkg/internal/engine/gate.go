@@ -1,0 +1,173 @@
+package engine
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/sinter/sinter/pkg/internal/model"
+	"github.com/sinter/sinter/pkg/internal/resource"
+	"github.com/sinter/sinter/pkg/internal/value"
+	"github.com/sinter/sinter/pkg/stream"
+)
+
+// passage is the verdict on whether a node is to be looked at.
+type passage struct {
+	// fate is unvisited if it is. Otherwise it comes with a disposition and a reason.
+	fate        fate
+	disposition stream.Disposition
+	reason      string
+}
+
+var haltedPassage = passage{blocked, stream.BlockedByFailFast, "an earlier resource did not succeed"}
+
+func guarded(reason string) passage { return passage{spared, stream.GuardSatisfied, reason} }
+
+func (p passage) open() bool { return p.fate == unvisited }
+
+// answer is true, false, or not known before the apply.
+type answer uint8
+
+const (
+	no answer = iota
+	maybe
+	yes
+)
+
+func requires(e model.Edge) bool {
+	return e.Kind == model.Require || e.Kind == model.OnChange || e.Kind == model.Watch
+}
+
+// gate applies a node's condition and requisites. AboutToChange judges the far end of a prereq.
+func (w *walk) gate(n *model.Node, aboutToChange func(*model.Node) (answer, error)) (passage, error) {
+	if w.halted {
+		return haltedPassage, nil
+	}
+	condition, err := w.run.Condition(n)
+	if err == nil && isFalse(condition) {
+		return passage{excused, stream.SkippedByCondition, "its condition is false"}, nil
+	}
+	if p := w.dependencies(n); !p.open() {
+		return p, nil
+	}
+	switch {
+	case err != nil:
+		return passage{}, err
+	case condition.Kind == value.Unknown:
+		return passage{mayBeExcused, stream.Normal, "its condition depends on a command that only apply runs"}, nil
+	}
+	claim := n.Spec.Claim()
+	if owner := w.owners[claim]; owner != nil && owner != n {
+		return passage{}, fmt.Errorf("%s manages the %s %s on this host too (make their conditions exclude each other)", owner.Label(), claim.Class, claim.Name)
+	} else if claim.Class != "" && !claim.Shared {
+		w.owners[claim] = n
+	}
+	return w.triggers(n, aboutToChange)
+}
+
+func (w *walk) dependencies(n *model.Node) (p passage) {
+	for _, e := range n.Edges {
+		if !requires(e) {
+			continue
+		}
+		switch label := e.To.Label(); w.fates[e.To.Index] {
+		case failed:
+			return passage{blocked, stream.BlockedByDependency, "it depends on " + label + ", which failed"}
+		case blocked:
+			return passage{blocked, stream.BlockedByDependency, "it depends on " + label + ", which was blocked"}
+		case excused:
+			p = passage{excused, stream.BlockedByDependency, "it depends on " + label + ", which was skipped"}
+		case mayBeExcused:
+			if p.open() {
+				p = passage{mayBeExcused, stream.Normal, "it depends on " + label + ", which may be skipped"}
+			}
+		}
+	}
+	return p
+}
+
+// triggers needs one edge to fire of each kind that the node has.
+func (w *walk) triggers(n *model.Node, aboutToChange func(*model.Node) (answer, error)) (p passage, err error) {
+	prereq := no
+	for _, to := range ends(n, model.Prereq) {
+		about, err := aboutToChange(to)
+		if err != nil {
+			return p, err
+		}
+		prereq = max(prereq, about)
+	}
+	onChange := w.anyChanged(ends(n, model.OnChange))
+	if n.OnChange && w.debts.owed[w.onChangeDebt(n)] {
+		onChange = yes
+	}
+	onFail := no
+	for _, to := range ends(n, model.OnFail) {
+		switch w.fates[to.Index] {
+		case failed:
+			onFail = yes
+		case mayChange, mayBeExcused:
+			onFail = max(onFail, maybe)
+		}
+	}
+	for _, t := range []struct {
+		declared bool
+		fired    answer
+		waitsFor string
+	}{
+		{n.OnChange, onChange, "a change"},
+		{has(n, model.OnFail), onFail, "a failure"},
+		{has(n, model.Prereq), prereq, "a coming change"},
+	} {
+		if t.declared && t.fired == no {
+			return passage{spared, stream.SkippedByCondition, "it runs only on " + t.waitsFor + ", and there is none"}, nil
+		} else if t.declared && t.fired == maybe {
+			p = passage{mayChange, stream.Normal, "it runs only on " + t.waitsFor + ", which only apply can tell"}
+		}
+	}
+	return p, nil
+}
+
+func has(n *model.Node, kind model.EdgeKind) bool {
+	return slices.ContainsFunc(n.Edges, func(e model.Edge) bool { return e.Kind == kind })
+}
+
+// ends returns the far ends of a node's edges of one kind.
+func ends(n *model.Node, kind model.EdgeKind) (nodes []*model.Node) {
+	for _, e := range n.Edges {
+		if e.Kind == kind {
+			nodes = append(nodes, e.To)
+		}
+	}
+	return nodes
+}
+
+func (w *walk) anyChanged(nodes []*model.Node) (a answer) {
+	for _, n := range nodes {
+		switch w.fates[n.Index] {
+		case changed:
+			return yes
+		case mayChange, mayBeExcused:
+			a = maybe
+		}
+	}
+	return a
+}
+
+// hasGuards reports whether a state has shell conditions, which only apply runs.
+func hasGuards(n *model.Node) bool {
+	return n.State != nil && len(n.State.OnlyIf)+len(n.State.Unless) > 0
+}
+
+// differs says whether a node that has not been reached would change the host as it is now.
+func (w *walk) differs(n *model.Node) (answer, error) {
+	a, err := w.assess(n)
+	switch {
+	case errors.Is(err, resource.ErrUnknown):
+		return maybe, nil
+	case err != nil || !a.wantsChange():
+		return no, err
+	case a.Blind || hasGuards(n):
+		return maybe, nil
+	}
+	return yes, nil
+}

@@ -1,0 +1,146 @@
+package engine
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/sinter/sinter/pkg/internal/host"
+	"github.com/sinter/sinter/pkg/internal/model"
+	"github.com/sinter/sinter/pkg/internal/resource"
+	"github.com/sinter/sinter/pkg/internal/secret"
+	"github.com/sinter/sinter/pkg/stream"
+)
+
+// Reviewed is one execution, and what a saved plan showed for it.
+type Reviewed struct {
+	Job             Job
+	Results         []stream.Result
+	HandlersPending []string
+}
+
+// changes lists what a later apply is held to. Bytes count by their digest, a
+// secret by that of its encrypted file, and other sensitive values by dimension alone.
+func (w *walk) changes(n *model.Node, c resource.Comparison) []stream.Difference {
+	changes := slices.DeleteFunc(slices.Clone(c.Differences), func(d stream.Difference) bool { return d.Dimension == resource.ContentDimension })
+	if c.Content != nil {
+		content := stream.Difference{Dimension: resource.ContentDimension, Observed: c.Content.Old.Digest, Desired: c.Content.New.Digest}
+		if w.hidden(n) {
+			content = redactValues(content)
+		}
+		changes = append(changes, content)
+	}
+	if !n.Sensitive && !w.bindings[n].Sensitive {
+		return changes
+	}
+	for i, d := range changes {
+		changes[i] = redactValues(d)
+	}
+	for _, file := range n.Secrets {
+		// The file has just been decrypted. If it has gone since, the empty fingerprint matches no later one.
+		fingerprint, _ := secret.Fingerprint(file)
+		changes = append(changes, stream.Difference{Dimension: "secret", Desired: fingerprint})
+	}
+	return changes
+}
+
+// review plans the host's executions again, and fails if they would not do what was shown.
+func (x *execution) review(saved []Reviewed) error {
+	const maxNamed = 10
+	defer x.state.Assume(&host.Predictions{})
+	var moved []string
+	var forecast Forecast
+	for _, shown := range saved {
+		var now []stream.Result
+		again := *x
+		again.Job = shown.Job
+		again.Emit = func(r stream.Record) error {
+			if result, ok := r.(stream.Result); ok {
+				result.Diff = nil
+				now = append(now, result)
+			}
+			return nil
+		}
+		outcome := again.plan(&forecast)
+		if x.blind = again.blind; x.blind != nil {
+			return x.blind
+		}
+		if outcome.Error != nil {
+			return fmt.Errorf("cannot check the plan: %s", outcome.Error.Message)
+		}
+		for _, what := range shown.departures(now, outcome) {
+			if len(saved) > 1 {
+				what = shown.Job.Target.Recipe + ": " + what
+			}
+			moved = append(moved, what)
+		}
+	}
+	if more := len(moved) - maxNamed; more > 0 {
+		moved = append(moved[:maxNamed], fmt.Sprintf("and %d more", more))
+	}
+	if moved != nil {
+		return fmt.Errorf("nothing was changed, because the apply would not do what the plan showed: %s (plan again)", strings.Join(moved, "; "))
+	}
+	return nil
+}
+
+// departures says in what a fresh plan differs from the saved one.
+func (r Reviewed) departures(now []stream.Result, outcome stream.Outcome) (moved []string) {
+	shown := map[string]stream.Result{}
+	for _, result := range r.Results {
+		shown[label(result.Subject)] = result
+	}
+	for _, result := range now {
+		if what := departure(shown[label(result.Subject)], result); what != "" {
+			moved = append(moved, label(result.Subject)+" "+what)
+		}
+	}
+	for _, id := range outcome.HandlersPending {
+		if moved == nil && !slices.Contains(r.HandlersPending, id) {
+			moved = append(moved, "the handler "+id+" would run too")
+		}
+	}
+	if outcome.Status != stream.StatusSuccess && outcome.Reason != "" {
+		moved = append(moved, outcome.Reason)
+	}
+	return moved
+}
+
+func departure(shown, now stream.Result) string {
+	switch {
+	case now.Executed == stream.Failed:
+		return "would fail: " + *now.Reason
+	case shown.Unknown, now.Disposition == stream.BlockedByFailFast:
+		return ""
+	case now.Unknown:
+		return "can no longer be foreseen: " + *now.Reason
+	case shown.Change != stream.ChangeChanged && now.Change == stream.ChangeChanged:
+		return "would change too (" + dimensions(now.Changes, nil) + ")"
+	case shown.Change == stream.ChangeChanged && now.Change != stream.ChangeChanged:
+		return "would no longer change"
+	case !slices.Equal(shown.Changes, now.Changes):
+		return "would change in another way (" + dimensions(now.Changes, shown.Changes) + ")"
+	}
+	return ""
+}
+
+// dimensions names those in which the two lists disagree.
+func dimensions(a, b []stream.Difference) string {
+	count := map[stream.Difference]int{}
+	for _, d := range a {
+		count[d]++
+	}
+	for _, d := range b {
+		count[d]--
+	}
+	var names []string
+	for d, n := range count {
+		if n != 0 {
+			names = append(names, d.Dimension)
+		}
+	}
+	slices.Sort(names)
+	return strings.Join(slices.Compact(names), ", ")
+}
+
+func label(s stream.Subject) string { return (&model.Node{Subject: s}).Label() }
