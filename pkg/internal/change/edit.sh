@@ -36,7 +36,7 @@ as_observed() {
 	if [ -z "$stamp" ]; then
 		[ ! -e "$1" ] && [ ! -L "$1" ] && return
 	else
-		case $(stat -c "${stamp_format:?}" -- "$1" 2>/dev/null) in "$stamp"*) return ;; esac
+		case $(stat -c "${stamp_format:?}" -- "$1" 2>/dev/null) in "$stamp"*) return 0 ;; esac
 	fi
 	return 77
 }

@@ -54,6 +54,8 @@ type reverter struct {
 	restored map[string]bool
 	// stopped holds the units that this revert has stopped.
 	stopped map[string]bool
+	// curable says that a step failed in a way that another revert may get past, which can free later ones too.
+	curable bool
 	// spent lists the undo data that is of no more use.
 	spent []string
 }
@@ -157,8 +159,8 @@ func (r *reverter) takeBack(k kept, coming, all []kept) {
 		result.Effect = stumbled(err, result.Change == stream.ChangeChanged)
 		r.count(result.Executed)
 	}
-	// After any other failure, another revert may yet succeed.
-	if err == nil || errors.Is(err, errChangedSince) {
+	r.curable = r.curable || err != nil && !errors.Is(err, errChangedSince)
+	if err == nil || !r.curable {
 		r.spent = append(r.spent, k.name, k.name+change.SavedSuffix)
 	}
 }
