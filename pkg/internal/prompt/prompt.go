@@ -9,11 +9,15 @@ import (
 	"os/signal"
 	"sync"
 	"syscall"
+	"time"
 
 	"golang.org/x/term"
 
 	"github.com/sinter/sinter/pkg/internal/plain"
 )
+
+// delivery is the time given to a signal to end the program, before the caller can exit in another way.
+const delivery = 500 * time.Millisecond
 
 var (
 	// turn keeps two questions from sharing the terminal.
@@ -64,6 +68,9 @@ func Password(label string) ([]byte, error) {
 		interrupted = errors.Join(errors.New("the question was interrupted"), term.Restore(fd, before))
 		// The signal was meant for the program, so it is raised again without us in its way.
 		signal.Stop(signals)
-		return nil, errors.Join(interrupted, syscall.Kill(os.Getpid(), sig.(syscall.Signal)))
+		if syscall.Kill(os.Getpid(), sig.(syscall.Signal)) == nil {
+			time.Sleep(delivery)
+		}
+		return nil, interrupted
 	}
 }
