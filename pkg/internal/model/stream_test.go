@@ -74,7 +74,7 @@ func TestMessagesDoNotShowASensitiveResource(t *testing.T) {
 vars: {s: {value: HIDDEN, sensitive: true}}
 resources:
 - {id: a, type: command, sensitive: true, with: {program: HIDDEN, env: {1HIDDEN: x}, args: ["{{ HIDDEN }}"]}}
-- {id: b, type: file, with: {path: /b, mode: "{{ vars.s }}"}}
+- {id: b, type: file, with: {path: /b, mode: "{{ vars.s }}", state: HIDDEN}}
 - {id: c, type: command, sensitive: true, with: {program: /a, args: ["{{ vars.HIDDEN }}", "{{ registers.HIDDEN.stdout }}"]}}`)
 	if f.fails(err, "r.yaml:5", "r.yaml:6", "r.yaml:7"); strings.Contains(err.Error(), "HIDDEN") {
 		t.Error(err)

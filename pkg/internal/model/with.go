@@ -43,6 +43,14 @@ func decodeWith(n *Node, spec resource.Spec, with value.Value) error {
 	if n.State != nil {
 		name = n.State.Function
 	}
+	if n.Sensitive {
+		// A public field is harmless once it is valid. Until then it may hold anything.
+		with.Fields = slices.Clone(with.Fields)
+		for i, f := range with.Fields {
+			m, _ := n.shape.Member(f.Name)
+			with.Fields[i].Value.Sensitive = f.Value.Sensitive || m.Public && !m.Identifier
+		}
+	}
 	if err := field.Decode(name, with, spec); err != nil {
 		return err
 	}
