@@ -23,8 +23,6 @@ func (s *stage) checkPurpose() error {
 		return errors.New("the stream has no target record, so there is nothing to run: check the filters before this stage")
 	case s.isJournal && !s.Revert:
 		return errors.New("the stream is a journal: give it to 'sinter revert --journal'")
-	case s.Reviewed && s.earlier == nil:
-		return errors.New("the stream is not a plan: save one with 'sinter plan --out FILE'")
 	case s.earlier == nil:
 		return nil
 	case s.Mode == stream.ModeApply && !s.Revert && !s.appliesPlan():

@@ -30,8 +30,6 @@ type Options struct {
 	usage.Changes
 	// Revert undoes the apply that the input is the journal of.
 	Revert bool
-	// Reviewed refuses an input that is not a plan.
-	Reviewed bool
 	// HideContent keeps the content of the hosts' files out of diffs.
 	HideContent bool
 	// Files resolves the stream's refs. Without it they are read from disk.
