@@ -20,6 +20,8 @@ const (
 type host struct {
 	*report.Execution
 	resources []report.Entry
+	// columns holds the column of each resource.
+	columns []int
 }
 
 // grid is one recipe on all its hosts.
@@ -54,12 +56,12 @@ type row struct {
 
 func gridOf(recipe string, hosts []*host, d *details) *grid {
 	g := &grid{Recipe: recipe, Hosts: len(hosts)}
-	columns := g.findColumns(hosts)
+	g.place(hosts)
 	rows := map[string]*row{}
 	for _, h := range hosts {
 		cells := make([]report.Entry, len(g.Columns))
-		for _, entry := range h.resources {
-			cells[columns[entry.Label]] = entry
+		for i, entry := range h.resources {
+			cells[h.columns[i]] = entry
 		}
 		key := h.signature(cells)
 		r := rows[key]
@@ -82,20 +84,23 @@ func gridOf(recipe string, hosts []*host, d *details) *grid {
 	return g
 }
 
-// findColumns returns the index of each label. Hosts may differ in their resources, through vars or a filter.
-func (g *grid) findColumns(hosts []*host) map[string]int {
-	index := map[string]int{}
+// place gives every resource a column. Hosts may differ in their resources, through
+// vars or a filter, and a revert may report one id twice.
+func (g *grid) place(hosts []*host) {
+	columns := map[string][]int{}
 	for _, h := range hosts {
+		seen := map[string]int{}
 		for _, entry := range h.resources {
-			i, known := index[entry.Label]
-			if !known {
-				i, index[entry.Label] = len(g.Columns), len(g.Columns)
+			if seen[entry.Label] == len(columns[entry.Label]) {
+				columns[entry.Label] = append(columns[entry.Label], len(g.Columns))
 				g.Columns = append(g.Columns, column{Label: entry.Label})
 			}
+			i := columns[entry.Label][seen[entry.Label]]
+			seen[entry.Label]++
+			h.columns = append(h.columns, i)
 			g.Columns[i].longest = max(g.Columns[i].longest, entry.DurationMS)
 		}
 	}
-	return index
 }
 
 // signature is equal for hosts that share a row.
