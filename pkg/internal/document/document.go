@@ -64,6 +64,8 @@ func read(path string) ([]byte, error) {
 	return data, err
 }
 
+var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
+
 // Parse reads data as JSON or TOML if name ends so, and otherwise as YAML.
 // An empty document is null.
 func Parse(name string, data []byte) (value.Value, error) {
@@ -75,7 +77,7 @@ func Parse(name string, data []byte) (value.Value, error) {
 	if err != nil {
 		return value.Value{}, diag.Place(whole, err)
 	}
-	src := &source{name: name, text: bytes.ReplaceAll(data, []byte("\r\n"), []byte("\n"))}
+	src := &source{name: name, text: []byte(lineEnds.Replace(string(data)))}
 	if err := errors.Join(src.checkText(), src.checkDensity()); err != nil {
 		return value.Value{}, err
 	}
@@ -119,6 +121,17 @@ func (s *source) lineText(number int) string {
 		}
 	}
 	return ""
+}
+
+// invalid reports a syntax error, and what a word processor may have done to cause it.
+func (s *source) invalid(at diag.Position, format, problem string) error {
+	switch line := s.lineText(at.Line); {
+	case strings.Contains(line, "\u00a0"):
+		problem += "; this line has a no-break space: replace it with a plain one"
+	case strings.ContainsAny(line, "“”‘’"):
+		problem += "; this line has curly quotes: replace them with straight ones"
+	}
+	return diag.Errorf(at, "invalid %s: %s", format, problem)
 }
 
 func (s *source) checkText() error {

@@ -8,6 +8,7 @@ import (
 	"syscall"
 	"testing"
 
+	"github.com/pelletier/go-toml/v2"
 	"golang.org/x/text/encoding/unicode"
 
 	"github.com/sinter/sinter/pkg/internal/value"
@@ -47,7 +48,7 @@ func TestEveryFormatHoweverSavedGivesOneTree(t *testing.T) {
 		windows := strings.ReplaceAll(text, "\n", "\r\n")
 		little, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(windows)
 		big, _ := unicode.UTF16(unicode.BigEndian, unicode.UseBOM).NewEncoder().String(text)
-		for _, saved := range []string{text, windows, "\ufeff" + text, little, big} {
+		for _, saved := range []string{text, windows, strings.ReplaceAll(text, "\n", "\r"), "\ufeff" + text, little, big} {
 			got, err := Parse(strings.ToUpper(name), []byte(saved))
 			if err != nil || show(got) != want {
 				t.Errorf("%s saved as %q: got %s, %v", name, saved, show(got), err)
@@ -107,6 +108,8 @@ func TestMistakesAreNamedAndPlacedWithoutTheirValue(t *testing.T) {
 		{"{\"a\": \"hunter2\",\n}", "a.json:2:1", "trailing commas"},
 		{"{} \"hunter2\"", "a.json:1:4", "invalid JSON"},
 		{"a = 1\na = 'hunter2'", "a.toml:2:1", "duplicate"},
+		{"a\u00a0= 'hunter2'", "a.toml:1:2", "no-break space"},
+		{"{“a”: “hunter2”}", "a.json:1:", "curly quotes"},
 		{"a = 1\nb = hunter2", "a.toml:2:5", "invalid TOML"},
 		{"[a]\nb = 1\n[a]\nc = 'hunter2'", "a.toml:3:", "already"},
 	} {
@@ -176,6 +179,24 @@ func TestLookupFollowsPointersIntoTheFileAsFirstRead(t *testing.T) {
 			t.Errorf("%s was found", pointer)
 		}
 	}
+}
+
+func FuzzTOMLIsValidWhenTheLibrarysDecoderSaysSo(f *testing.F) {
+	lines := []string{"[a]", "[[a]]", "[a.b]", "[[a.b]]", "a = 1", "a = {b = 1}", "a = [{}]", "a.b = 1", "b.c = 1", "b = 2001-13-01", "b = 01", "b = 1__0"}
+	for _, first := range lines {
+		for _, second := range lines {
+			f.Add(first + "\n" + second)
+			f.Add("[a]\n" + first + "\n" + second)
+		}
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		_, err := Parse("a.toml", []byte(text))
+		want := toml.Unmarshal([]byte(text), new(map[string]any))
+		// Sinter also takes a byte order mark and numbers of any size, and has limits of its own.
+		if len(text) < 40 && !strings.ContainsAny(text, "\ufeff\ufffd\r") && !strings.Contains(fmt.Sprint(want), "range") && (err == nil) != (want == nil) {
+			t.Errorf("%q: got %v, want %v", text, err, want)
+		}
+	})
 }
 
 func FuzzParse(f *testing.F) {

@@ -24,8 +24,8 @@ func parseJSON(src *source) (value.Value, error) {
 		if strings.Contains(syntax.Error(), "max depth") {
 			return value.Value{}, tooDeep(at)
 		}
-		return value.Value{}, diag.Errorf(at, "invalid JSON: %s (JSON has no comments, single quotes or trailing commas)",
-			quotedCharacter.ReplaceAllString(syntax.Error(), "unexpected character "))
+		return value.Value{}, src.invalid(at, "JSON",
+			quotedCharacter.ReplaceAllString(syntax.Error(), "unexpected character ")+" (JSON has no comments, single quotes or trailing commas)")
 	}
 	tree := jsonTree{src, json.NewDecoder(bytes.NewReader(src.text))}
 	tree.decoder.UseNumber()

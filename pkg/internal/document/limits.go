@@ -26,7 +26,7 @@ func tooDeep(at diag.Position) error {
 // entry needs one of these marks, so their number is an upper bound.
 func (s *source) checkDensity() error {
 	marks := 0
-	for _, mark := range []string{",", ":", "=", "[", "{", "?", "- ", "-\t", "-\n", "-\r"} {
+	for _, mark := range []string{",", ":", "=", "[", "{", "?", "- ", "-\t", "-\n"} {
 		marks += bytes.Count(s.text, []byte(mark))
 	}
 	if marks > maxEntries {

@@ -13,10 +13,10 @@ import (
 )
 
 // tomlEcho matches the parts of the library's messages that quote the input.
-var tomlEcho = regexp.MustCompile(`:? ?(U\+[0-9A-F]+.*|strconv\..*|"[^"]*")`)
+var tomlEcho = regexp.MustCompile(`(,? but got|,? not|:)? ?(U\+[0-9A-F]+.*|strconv\..*|"[^"]*")`)
 
-// parseTOML takes order, positions and text from the syntax tree, and leaves
-// the finer rules of the language to the library's decoder.
+// parseTOML builds on the library's syntax tree, which has order, positions and
+// text. Its decoder has none of them, and takes quadratic time over a table's keys.
 func parseTOML(src *source) (value.Value, error) {
 	tree := tomlTree{src}
 	root := &tomlNode{Value: value.Value{Kind: value.Map, At: src.at(0)}}
@@ -33,19 +33,36 @@ func parseTOML(src *source) (value.Value, error) {
 			return value.Value{}, err
 		}
 	}
-	if err := toml.Unmarshal(src.text, new(map[string]any)); err != nil {
+	if err := parser.Error(); err != nil {
 		at := diag.Position{File: src.name}
-		if located, ok := errors.AsType[*toml.DecodeError](err); ok {
-			at.Line, at.Column = located.Position()
+		if located, ok := errors.AsType[*unstable.ParserError](err); ok {
+			at = src.at(cap(src.text) - cap(located.Highlight))
 		}
-		return value.Value{}, diag.Errorf(at, "invalid TOML: %s", tomlEcho.ReplaceAllString(strings.TrimPrefix(err.Error(), "toml: "), ""))
+		return value.Value{}, tree.invalidTOML(at, err)
 	}
 	return root.finish(), nil
 }
 
+func (t tomlTree) invalidTOML(at diag.Position, err error) error {
+	return t.invalid(at, "TOML", tomlEcho.ReplaceAllString(strings.TrimPrefix(err.Error(), "toml: "), ""))
+}
+
+// origin is how a node came to be, which decides what may add to it.
+type origin uint8
+
+const (
+	fresh    origin = iota
+	implied         // by a longer [header]
+	headed          // by its own [header]
+	repeated        // by [[headers]]
+	dotted          // by a dotted key
+	assigned        // by key = value
+)
+
 // tomlNode is a value that later lines may still add to.
 type tomlNode struct {
 	value.Value
+	origin   origin
 	key      string
 	keyAt    diag.Position
 	depth    int
@@ -75,49 +92,57 @@ type tomlTree struct {
 	*source
 }
 
-// descend follows a dotted key, making what is missing. What it makes last is null.
-func (t tomlTree) descend(n *tomlNode, keys unstable.Iterator) (_ *tomlNode, at diag.Position, _ error) {
+// descend follows a dotted key. The tables that it makes on the way get the origin via.
+func (t tomlTree) descend(n *tomlNode, keys unstable.Iterator, via origin) (_ *tomlNode, at diag.Position, _ error) {
 	for keys.Next() {
-		if n.Kind == value.List && len(n.children) > 0 {
-			n = n.children[len(n.children)-1]
-		}
-		if n.byKey == nil {
-			n.Kind, n.byKey = value.Map, map[string]*tomlNode{}
-		}
 		key := string(keys.Node().Data)
 		at = t.at(int(keys.Node().Raw.Offset))
+		if n.byKey == nil {
+			n.byKey = map[string]*tomlNode{}
+		}
 		if n.byKey[key] == nil {
-			n.byKey[key] = n.add(value.Null, at)
+			n.byKey[key] = n.add(value.Map, at)
 		}
 		n = n.byKey[key]
-		if n.key = key; n.depth > maxDepth {
+		switch n.key = key; {
+		case n.depth > maxDepth:
 			return nil, at, tooDeep(at)
+		case keys.IsLast():
+		case n.origin == fresh:
+			n.origin = via
+		case n.origin == assigned, via == dotted && n.origin != dotted:
+			return nil, at, duplicate(key, at, n.keyAt)
+		case n.origin == repeated:
+			n = n.children[len(n.children)-1]
 		}
 	}
 	return n, at, nil
 }
 
 func (t tomlTree) header(root *tomlNode, e *unstable.Node) (*tomlNode, error) {
-	table, at, err := t.descend(root, e.Key())
-	if err != nil {
+	table, at, err := t.descend(root, e.Key(), implied)
+	switch {
+	case err != nil:
 		return nil, err
-	}
-	if e.Kind == unstable.ArrayTable {
-		table.Kind = value.List
+	case e.Kind == unstable.ArrayTable && (table.origin == fresh || table.origin == repeated):
+		table.Kind, table.origin = value.List, repeated
 		return table.add(value.Map, at), nil
+	case e.Kind == unstable.Table && (table.origin == fresh || table.origin == implied):
+		table.origin = headed
+		return table, nil
 	}
-	table.Kind = value.Map
-	return table, nil
+	return nil, duplicate(table.key, at, table.keyAt)
 }
 
 func (t tomlTree) assign(table *tomlNode, e *unstable.Node) error {
-	n, at, err := t.descend(table, e.Key())
+	n, at, err := t.descend(table, e.Key(), dotted)
 	switch {
 	case err != nil:
 		return err
-	case n.Kind != value.Null:
+	case n.origin != fresh:
 		return duplicate(n.key, at, n.keyAt)
 	}
+	n.origin = assigned
 	return t.fill(n, e.Value())
 }
 
@@ -141,8 +166,13 @@ func (t tomlTree) fill(n *tomlNode, e *unstable.Node) (err error) {
 		n.Kind, n.Text = value.Bool, string(e.Data)
 	case unstable.Integer, unstable.Float:
 		n.Value = number(strings.ReplaceAll(string(e.Data), "_", ""), n.At)
-	default:
+	case unstable.String:
 		n.Kind, n.Text = value.String, string(e.Data)
+	default: // a date or a time, which the parser only finds the end of
+		n.Kind, n.Text = value.String, string(e.Data)
+		if err := toml.Unmarshal([]byte("v = "+n.Text), new(struct{ V any })); err != nil {
+			return t.invalidTOML(n.At, err)
+		}
 	}
 	return err
 }

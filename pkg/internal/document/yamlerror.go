@@ -57,7 +57,7 @@ func explainYAML(src *source, decoder *yaml.Decoder, err error) error {
 	case strings.Contains(problem, "cannot start any token"):
 		problem += " (put the value in quotes)"
 	}
-	return diag.Errorf(at, "invalid YAML: %s", problem)
+	return src.invalid(at, "YAML", problem)
 }
 
 // mark reads a position out of the decoder. The errors of yaml.v3 have no
