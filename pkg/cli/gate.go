@@ -119,7 +119,7 @@ func (g *gate) sourceFailure() error {
 		return nil
 	}
 	if end := wait(g.resolve.cmd); !end.ok() && !g.refused {
-		return fmt.Errorf("%s %v, and --through passed on no error record (run without --through to see why)", g.resolve.program(), end)
+		return fmt.Errorf("%s %v, and --through passed on no error record (a plan without --through shows the cause)", g.resolve.program(), end)
 	}
 	return nil
 }

@@ -44,10 +44,10 @@ func (s *saved) mismatch() error {
 	return fmt.Errorf("%s is not a %s: '%s' writes one", s.path, s.sort, s.maker)
 }
 
-// unreadable words a reader's error. What fails before its begin record is no stream at all.
+// unreadable words a reader's error. What fails before its begin record is no stream at all, or one of another version.
 func (s *saved) unreadable(err error, begun bool) error {
 	if !begun {
-		return fmt.Errorf("%w (%w)", s.mismatch(), err)
+		return fmt.Errorf("%s is not a %s that this release can read: '%s' writes one", s.path, s.sort, s.maker)
 	}
 	return fmt.Errorf("cannot use the %s %s: %w", s.sort, s.path, err)
 }

@@ -54,9 +54,9 @@ func validateVerb() verb {
 	return newVerb(usage.Command{
 		Name: "sinter validate", Operands: "FILE", Min: 1, Max: 1,
 		Summary: "Check a recipe, bundle or state file, contacting no host",
-		Details: "The result depends on FILE alone. So that one command line serves every phase, the options of plan are accepted, and all but --format and --verbose ignored.",
+		Details: "The result depends on FILE alone. So that one command line serves every phase, the other options are accepted, and all but --format and --verbose ignored.",
 		Example: "sinter validate site.yaml",
-		Options: o.observing(),
+		Options: o.applying(),
 	}, func(operands []string) (int, error) {
 		if o.output.Format == "html" {
 			return 0, errors.New("validate has no HTML report: give --format text or json")

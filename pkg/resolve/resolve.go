@@ -5,11 +5,13 @@ package resolve
 import (
 	"bufio"
 	"context"
+	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 
 	"github.com/sinter/sinter/pkg/internal/exit"
+	"github.com/sinter/sinter/pkg/internal/heap"
 	"github.com/sinter/sinter/pkg/internal/plain"
 	"github.com/sinter/sinter/pkg/internal/resolver"
 	"github.com/sinter/sinter/pkg/internal/usage"
@@ -25,6 +27,8 @@ func Main(args []string) int {
 	switch {
 	case err != nil:
 		return usage.Exit(err)
+	case operands[0] == "":
+		return usage.Exit(errors.New("FILE is empty: name a recipe"))
 	case own.Match == "" && len(operands) > 1:
 		return usage.Exit(command.Errorf("unexpected argument %q", operands[1]))
 	case own.Match != "" && own.Validate:
@@ -32,6 +36,7 @@ func Main(args []string) int {
 	}
 	request.Operands, request.Match = operands, own.Match
 
+	heap.Pace()
 	out := newOutput()
 	out.emit(stream.Begin{Version: stream.Version})
 	if own.Validate {

@@ -36,6 +36,10 @@ type Entry struct {
 func Is(doc value.Value) bool {
 	_, listed := doc.Get("recipes")
 	_, resources := doc.Get("resources")
+	if !listed && doc.Has("version") {
+		// Taken as a bundle, a misspelled "recipes" gets the right hint.
+		_, listed = diag.Nearest("recipes", doc.Names())
+	}
 	return listed && !resources
 }
 

@@ -47,6 +47,14 @@ type Inventory struct {
 	groupsOf map[string][]string
 }
 
+// Is reports whether doc is plainly an inventory, and so not a state file with a state called hosts.
+func Is(doc value.Value) bool {
+	hosts, _ := doc.Get("hosts")
+	return len(hosts.Fields) > 0 &&
+		!slices.ContainsFunc(doc.Names(), func(name string) bool { return name != "hosts" && name != "groups" }) &&
+		!slices.ContainsFunc(hosts.Fields, func(f value.Field) bool { return f.Value.Kind == value.List || strings.Contains(f.Name, ".") })
+}
+
 // Decode checks doc, the content of the inventory at path.
 func Decode(path string, doc value.Value) (*Inventory, error) {
 	inv := &Inventory{path: path, groupsOf: map[string][]string{}}

@@ -8,6 +8,7 @@ import (
 	"github.com/sinter/sinter/pkg/internal/bundle"
 	"github.com/sinter/sinter/pkg/internal/diag"
 	"github.com/sinter/sinter/pkg/internal/document"
+	"github.com/sinter/sinter/pkg/internal/inventory"
 	"github.com/sinter/sinter/pkg/internal/model"
 	"github.com/sinter/sinter/pkg/internal/recipe"
 	"github.com/sinter/sinter/pkg/internal/statefile"
@@ -77,6 +78,9 @@ func single(p *part, err error) (*work, error) { return &work{parts: []*part{p}}
 
 // loadPart loads a recipe or a state file. An empty name leaves it its own.
 func loadPart(files *document.Files, path string, doc value.Value, name string) (*part, error) {
+	if inventory.Is(doc) {
+		return nil, fmt.Errorf("%s is an inventory, not a recipe: give it with --inventory", path)
+	}
 	loader := recipe.Load
 	if statefile.Is(path, doc) {
 		loader = statefile.Load

@@ -36,13 +36,14 @@ func Completion(shell string, programs []Command) (string, error) {
 		return "", fmt.Errorf("unknown shell %q%s", shell, diag.Hint(shell, []string{"bash", "zsh", "fish"}))
 	}
 	var data struct {
-		Programs []string
-		Offers   []offer
+		Programs, Commands []string
+		Offers             []offer
 	}
 	for _, program := range programs {
 		data.Programs = append(data.Programs, program.Name)
-		for _, c := range program.tree() {
-			data.Offers = append(data.Offers, c.offer())
+		data.Offers = append(data.Offers, program.offer())
+		for _, c := range program.tree()[1:] {
+			data.Commands, data.Offers = append(data.Commands, c.Name), append(data.Offers, c.offer())
 		}
 	}
 	var script strings.Builder

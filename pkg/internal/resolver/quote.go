@@ -1,0 +1,111 @@
+package resolver
+
+import (
+	"io"
+	"os"
+	"regexp"
+	"strings"
+
+	"github.com/sinter/sinter/pkg/internal/document"
+	"github.com/sinter/sinter/pkg/internal/plain"
+	"github.com/sinter/sinter/pkg/internal/value"
+	"github.com/sinter/sinter/pkg/stream"
+)
+
+var (
+	// A template is as sensitive as its resource, which another file declares. So only
+	// what has the ending and the keys of a recipe, bundle, inventory or state file is quoted.
+	documentName = regexp.MustCompile(`(?i)\.(ya?ml|json|toml|sls|zy)$`)
+	documentKey  = regexp.MustCompile(`(?m)^\W*(version|vars|resources|recipes|handlers|include|hosts)\b|\b(file|service|pkg|cmd|user|group)\.[a-z]+"?:`)
+	// mark also finds the ways to misspell "sensitive". hint finds names that usually lead a secret.
+	mark = regexp.MustCompile(`(?i)\bs[ens]{2,3}[aeit]{1,4}v`)
+	hint = regexp.MustCompile(`(?i)passw|token|secret`)
+	// An inventory does not say which of its vars a recipe declares sensitive.
+	inventoryKey = regexp.MustCompile(`(?m)^[{"\[]*(hosts|groups)\b|"hosts"\s*:\s*\{`)
+	anchor       = regexp.MustCompile(`[\s\[{,]&[^\s&]`)
+)
+
+// AllowQuotes marks the problems whose source line a report may show.
+func AllowQuotes(problems []stream.Problem) {
+	judges := map[string]func(line int) bool{}
+	for i, p := range problems {
+		if judges[p.File] == nil {
+			judges[p.File] = publicLines(p.File)
+		}
+		problems[i].Quotable = p.Line > 0 && judges[p.File](p.Line)
+	}
+}
+
+// publicLines returns a test for the lines of a file that hold nothing sensitive.
+func publicLines(path string) func(line int) bool {
+	none := func(int) bool { return false }
+	text := readDocument(path)
+	switch {
+	case !documentKey.MatchString(text), inventoryKey.MatchString(text) && strings.Contains(text, "var"):
+		return none
+	case !mark.MatchString(text) && !hint.MatchString(text):
+		return func(int) bool { return true }
+	}
+	// Where a sensitive value ends is anyone's guess in a file that does not
+	// parse, and an alias can bring it from anywhere.
+	doc, err := document.Parse(path, []byte(text))
+	if err != nil || anchor.MatchString(text) {
+		return none
+	}
+	l := layout{first: map[int]int{}, private: map[int]bool{}}
+	l.walk(doc, false)
+	lines := strings.Split(text, "\n")
+	return func(line int) bool {
+		column := l.first[line]
+		if column == 0 || l.private[line] || line > len(lines) {
+			return false
+		}
+		// Anything else before the line's first value is the tail of an earlier one.
+		text := lines[line-1]
+		return strings.Trim(text[:min(column-1, len(text))], " \t-{[") == ""
+	}
+}
+
+func readDocument(path string) string {
+	const largest = 4 << 20
+	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() || info.Size() > largest || !documentName.MatchString(path) {
+		return ""
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return ""
+	}
+	defer file.Close()
+	text, err := io.ReadAll(plain.Decode(file))
+	if err != nil {
+		return ""
+	}
+	return string(text)
+}
+
+// layout says, by line, in which column its first key or value starts, and whether a private one does.
+type layout struct {
+	first   map[int]int
+	private map[int]bool
+}
+
+func (l layout) walk(v value.Value, private bool) {
+	for _, f := range v.Fields {
+		private = private || mark.MatchString(f.Name) && (f.Value.Kind != value.Bool || f.Value.IsTrue())
+	}
+	l.note(v.At.Line, v.At.Column, private)
+	for _, item := range v.Items {
+		l.walk(item, private)
+	}
+	for _, f := range v.Fields {
+		l.note(f.At.Line, f.At.Column, private)
+		l.walk(f.Value, private || hint.MatchString(f.Name))
+	}
+}
+
+func (l layout) note(line, column int, private bool) {
+	if first := l.first[line]; first == 0 || column < first {
+		l.first[line] = column
+	}
+	l.private[line] = l.private[line] || private
+}
