@@ -1,0 +1,80 @@
+package e2e
+
+import (
+	"bufio"
+	"fmt"
+	"io"
+	"strings"
+	"testing"
+
+	"github.com/creack/pty"
+
+	"github.com/sinter/sinter/e2e/harness"
+)
+
+func TestTheSudoPasswordIsAskedOnceAndTriedOnce(t *testing.T) {
+	t.Parallel()
+	w := harness.New(t)
+	h := w.Host()
+	h.Run(`echo 'lab:open $esame' | chpasswd
+		printf 'lab ALL=(ALL) ALL\nDefaults timestamp_timeout=0\n' >/etc/sudoers.d/zz
+		sed -i 's/pam_unix.so/& nodelay/' /etc/pam.d/common-auth`)
+	w.Write("both.yaml", "version: 1\nrecipes: [a.yaml, b.yaml]\n")
+	for _, name := range []string{"a", "b"} {
+		w.Write(name+".yaml", "version: 1\nresources: [{id: f, type: file, with: {path: /root/"+name+", content: x}}]\n")
+	}
+	typing := func(password, verb string, code int) string {
+		cmd := w.Command("sinter", verb, "both.yaml", "--host", "lab1", "--sudo", "--ask-sudo-password")
+		terminal, err := pty.Start(cmd)
+		if err != nil {
+			t.Fatal(err)
+		}
+		defer terminal.Close()
+		screen, shown := bufio.NewReader(terminal), ""
+		for !strings.HasSuffix(shown, "sudo password:") {
+			more, err := screen.ReadString(':')
+			if shown += more; err != nil {
+				t.Fatalf("no prompt: %q", shown)
+			}
+		}
+		io.WriteString(terminal, password+"\n")
+		rest, _ := io.ReadAll(screen) // a pty ends with an error
+		if cmd.Wait(); cmd.ProcessState.ExitCode() != code || strings.Contains(string(rest), password) {
+			t.Fatalf("exit %d: %s", cmd.ProcessState.ExitCode(), rest)
+		}
+		return string(rest)
+	}
+	if shown := typing("mistyped", "plan", 3); !strings.Contains(shown, "refused the password") {
+		t.Errorf("it showed %s", shown)
+	}
+	if logins := h.Run("journalctl --sync; journalctl -u ssh | grep -c 'Accepted publickey'"); logins != "1\n" {
+		t.Errorf("a wrong password took %s logins", logins)
+	}
+	typing("open $esame", "apply", 0)
+	h.Run(`test -e /root/a && test -e /root/b && ! journalctl | grep -F '$esame'`)
+	w.Sinter("plan", "both.yaml", "--host", "lab1", "--sudo", "--ask-sudo-password").Want(2).Says("terminal")
+}
+
+func TestALostLinkHasTheCodeOfWhatWasUnderWay(t *testing.T) {
+	t.Parallel()
+	w := harness.New(t)
+	h := w.Host()
+	w.Write("big", strings.Repeat("x", 4<<20))
+	w.Write("r.yaml", "version: 1\nresources: [{id: f, type: file, with: {path: /tmp/big, source: big}}]\n")
+	h.Near.After(100, h.Near.Cut)
+	w.Sinter("apply", "r.yaml", "--host", "lab1").Want(3).Says("closed during the login")
+	h.Near.After(1<<20, h.Near.Cut)
+	w.Sinter("apply", "r.yaml", "--host", "lab1").Want(6)
+	h.Run("test ! -e /tmp/big")
+
+	// The questions about these files are long enough to be cut in the middle.
+	many := "version: 1\nresources:\n"
+	for i := range 2000 {
+		many += fmt.Sprintf("  - {id: f%d, type: file, with: {path: /tmp/%[2]s%[1]d, content: x}}\n", i, strings.Repeat("x", 200))
+	}
+	w.Write("many.yaml", many)
+	for verb, code := range map[string]int{"plan": 4, "audit": 6} {
+		h.Near.After(300<<10, h.Near.Cut)
+		w.Sinter(verb, "many.yaml", "--host", "lab1").Want(code).Says("lost the target")
+	}
+}
