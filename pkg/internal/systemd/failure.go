@@ -63,8 +63,8 @@ func (a account) cause() (untouched bool, cause error) {
 		return true, errors.New("it is a oneshot without RemainAfterExit, so it never stays running (set RemainAfterExit=yes, or run it from a command)")
 	case failure == "respawned":
 		return false, errors.New("it died right after starting, and systemd is starting it over and over")
-	case failure == "inactive" && p["ConditionResult"] == "no" && p["Ran"] != "":
-		return false, errors.New("systemd skipped it, because a Condition of the unit does not hold")
+	case failure == "inactive" && p["ActiveState"] == "inactive" && p["Ran"] != "":
+		return false, errors.New("it is not running: it ended at once, or a Condition of the unit made systemd skip it")
 	case failure == "inactive":
 		return false, fmt.Errorf("it is not running: its state is %s (%s)", p["ActiveState"], p["SubState"])
 	case denied(a.said):

@@ -13,9 +13,8 @@ control() {
 
 # look reads the unit's properties, and prints them.
 look() {
-	properties=$(systemctl show -- "$unit" \
-		--property=Id,LoadState,ActiveState,SubState,UnitFileState,Type,RemainAfterExit \
-		--property=MainPID,InvocationID,Result,ConditionResult,TriggeredBy 2>&1) || {
+	properties=$(systemctl show --property=Id,LoadState,ActiveState,SubState,Type,RemainAfterExit \
+		--property=MainPID,InvocationID,TriggeredBy -- "$unit" 2>&1) || {
 		said=$properties
 		fail refused
 	}
@@ -85,6 +84,8 @@ case $verb in
 start | restart)
 	! is LoadState masked || logs='' fail masked
 	if is Type oneshot && is RemainAfterExit no; then logs='' fail oneshot; fi
+	# A start would sit out the rest of the unit's RestartSec.
+	if is SubState auto-restart; then verb=restart; fi
 	control "$verb"
 	look
 	expect_active

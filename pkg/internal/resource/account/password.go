@@ -4,6 +4,7 @@ import (
 	"errors"
 	"regexp"
 	"strings"
+	"sync"
 
 	"github.com/sinter/sinter/pkg/internal/change"
 	"github.com/sinter/sinter/pkg/internal/host"
@@ -13,11 +14,13 @@ import (
 const passwordDimension = "password_hash"
 
 // hashPattern is SHA-512 crypt or yescrypt, after crypt(5).
-var hashPattern = regexp.MustCompile(`^(\$6\$(rounds=[0-9]+\$)?[^$:\s[:cntrl:]]{0,16}\$[./0-9A-Za-z]{86}|\$y\$[./0-9A-Za-z]+\$[./0-9A-Za-z]*\$[./0-9A-Za-z]{43})$`)
+var hashPattern = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^(\$6\$(rounds=[0-9]+\$)?[^$:\s[:cntrl:]]{0,16}\$[./0-9A-Za-z]{86}|\$y\$[./0-9A-Za-z]+\$[./0-9A-Za-z]*\$[./0-9A-Za-z]{43})$`)
+})
 
 func parseHash(secret []byte) (string, error) {
 	hash := strings.TrimSpace(string(secret))
-	if !hashPattern.MatchString(hash) {
+	if !hashPattern().MatchString(hash) {
 		return "", errors.New("cannot use password_hash: the secret is not one $6$ or $y$ hash (make one with openssl passwd -6)")
 	}
 	return hash, nil

@@ -20,17 +20,20 @@ import (
 const (
 	present = "present"
 	absent  = "absent"
+
+	// maxWord bounds a name and a version.
+	maxWord = 255
 )
 
 // name is that of a package, perhaps with an architecture.
 type name string
 
 // Brackets and slashes are allowed so that a capability gets as far as its candidates.
-var namePattern = regexp.MustCompile(`^[A-Za-z0-9_/][A-Za-z0-9_+.:()/-]{0,254}$`)
+var namePattern = regexp.MustCompile(`^[A-Za-z0-9_/][A-Za-z0-9_+.:()/-]*$`)
 
 // ParseField refuses options, patterns and lists.
 func (n *name) ParseField(text string) error {
-	if !namePattern.MatchString(text) {
+	if !namePattern.MatchString(text) || len(text) > maxWord {
 		return errors.New("it must be the exact name of one package, with no wildcard, space or leading dash (a version has its own field)")
 	}
 	*n = name(text)
@@ -39,11 +42,11 @@ func (n *name) ParseField(text string) error {
 
 type version string
 
-var versionPattern = regexp.MustCompile(`^[A-Za-z0-9][A-Za-z0-9_+.:~^-]{0,254}$`)
+var versionPattern = regexp.MustCompile(`^[A-Za-z0-9][A-Za-z0-9_+.:~^-]*$`)
 
 // ParseField refuses ranges and patterns.
 func (v *version) ParseField(text string) error {
-	if !versionPattern.MatchString(text) || text == "latest" {
+	if !versionPattern.MatchString(text) || len(text) > maxWord || text == "latest" {
 		return errors.New("it must be one exact version, such as 2.10-3")
 	}
 	*v = version(text)

@@ -23,16 +23,20 @@ type runner struct {
 	env     []string
 }
 
-// run waits out the manager's locks. Apt's own option for that covers only one of its three.
 func (r runner) run(argv []string) (change.Output, error) {
 	// Gettext ranks LANGUAGE above LC_ALL, and the manager's English is read here.
 	cmd := change.Command{Argv: argv, Env: slices.Concat(r.env, r.manager.environment(), []string{"LANGUAGE="}), Dir: "/", Timeout: managerTimeout}
+	return outwaitLock(r.manager, func() (change.Output, error) { return r.changer.Run(cmd) })
+}
+
+// outwaitLock runs again while the manager is locked. Apt's own option for that covers only some of its locks.
+func outwaitLock(m manager, run func() (change.Output, error)) (change.Output, error) {
 	for deadline := time.Now().Add(lockWait); ; time.Sleep(lockPoll) {
-		out, err := r.changer.Run(cmd)
+		out, err := run()
 		if err != nil || out.Code == 0 {
 			return out, err
 		}
-		holder := r.manager.lockHolder(out)
+		holder := m.lockHolder(out)
 		if holder == "" {
 			return out, nil
 		}
