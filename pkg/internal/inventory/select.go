@@ -133,7 +133,7 @@ func (inv *Inventory) glob(pattern string) ([]string, error) {
 // search anchors the expression at the start of a name, as Salt does.
 func (inv *Inventory) search(expression string) ([]string, error) {
 	if expression == "" {
-		return nil, errors.New("E@ needs a regular expression")
+		return nil, errors.New("the target E@ needs a regular expression")
 	}
 	pattern, err := regexp.Compile(expression)
 	if err != nil {
