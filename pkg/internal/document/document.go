@@ -126,6 +126,8 @@ func (s *source) lineText(number int) string {
 // invalid reports a syntax error, and what a word processor may have done to cause it.
 func (s *source) invalid(at diag.Position, format, problem string) error {
 	switch line := s.lineText(at.Line); {
+	case strings.HasPrefix(line, "```"):
+		problem = "this line is a Markdown fence: remove it"
 	case strings.Contains(line, "\u00a0"):
 		problem += "; this line has a no-break space: replace it with a plain one"
 	case strings.ContainsAny(line, "“”‘’"):

@@ -110,6 +110,7 @@ func TestMistakesAreNamedAndPlacedWithoutTheirValue(t *testing.T) {
 		{"a = 1\na = 'hunter2'", "a.toml:2:1", "duplicate"},
 		{"a\u00a0= 'hunter2'", "a.toml:1:2", "no-break space"},
 		{"{“a”: “hunter2”}", "a.json:1:", "curly quotes"},
+		{"```yaml\na: hunter2\n```", "a.yaml:1:1", "Markdown fence"},
 		{"a = 1\nb = hunter2", "a.toml:2:5", "invalid TOML"},
 		{"[a]\nb = 1\n[a]\nc = 'hunter2'", "a.toml:3:", "already"},
 	} {
