@@ -75,7 +75,11 @@ func (j Job) Perform(c *change.Changer) (change.Report, error) {
 		return change.Report{}, j.failure(a)
 	}
 	var report change.Report
-	if id := a.properties["Id"]; id != j.Unit {
+	switch id := a.properties["Id"]; {
+	case id == j.Unit:
+	case j.Verb == Enable, j.Verb == Disable:
+		report.Notes = append(report.Notes, fmt.Sprintf("%sd %s, which %s stands for", j.Verb, id, j.Unit))
+	default:
 		report.Notes = append(report.Notes, j.Unit+" is an alias of "+id)
 	}
 	for _, trigger := range a.triggers {

@@ -73,6 +73,9 @@ func (dnf) word(w wanted) string {
 	if w.version != "" {
 		word += "-" + w.version
 	}
+	if w.arch != "" && w.version != "" && !strings.Contains(w.version, "-") {
+		word += "-*" // dnf reads an architecture only after a release
+	}
 	if w.arch != "" {
 		word += "." + w.arch
 	}
