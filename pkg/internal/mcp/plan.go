@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"strconv"
 
 	"github.com/sinter/sinter/pkg/internal/engine"
 	"github.com/sinter/sinter/pkg/internal/report"
@@ -17,11 +18,14 @@ import (
 type offlineRequest struct {
 	manifest
 	Target string   `json:"target,omitempty" jsonschema:"A preset: debian12, ubuntu2404, ubuntu2604, rocky9 or rocky10."`
-	Sudo   bool     `json:"sudo,omitempty" jsonschema:"Plan as root rather than as an ordinary user."`
+	Sudo   bool     `json:"sudo,omitempty" jsonschema:"Whether the apply would use --sudo. Without it the note says what the plan takes for granted."`
 	Facts  platform `json:"facts,omitzero" jsonschema:"Facts in place of a preset, or to replace some of a preset's."`
 }
 
-const offlineNote = "No host was contacted. This plan is for an imagined host on which nothing that the recipe names exists yet."
+const (
+	offlineNote = "No host was contacted. This plan is for an imagined host on which nothing that the recipe names exists yet."
+	noSudoNote  = " Without sudo it assumes that the login may make these changes, which for packages, accounts and services means root."
+)
 
 func planOffline(_ context.Context, in offlineRequest) (json.RawMessage, error) {
 	f, err := imagine(in.Target, in.Facts)
@@ -44,7 +48,11 @@ func planOffline(_ context.Context, in offlineRequest) (json.RawMessage, error) 
 	if err := json.Unmarshal(plan, &fields); err != nil {
 		return nil, err
 	}
-	fields["offline"], fields["note"] = json.RawMessage("true"), json.RawMessage(`"`+offlineNote+`"`)
+	note := offlineNote
+	if !in.Sudo {
+		note += noSudoNote
+	}
+	fields["offline"], fields["note"] = json.RawMessage("true"), json.RawMessage(strconv.Quote(note))
 	return json.Marshal(fields)
 }
 

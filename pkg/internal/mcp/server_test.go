@@ -107,6 +107,7 @@ resources:
 	wantAll(t, plan(`, "facts": {"os_id": "almalinux", "arch": "arm64"}`), `"os_family":"redhat"`, `"arch":"aarch64"`)
 	wantAll(t, plan(`, "target": "rocky9", "facts": {"hostname": "db"}`), `"hostname":"db"`, "Rocky")
 	wantAll(t, plan(`, "target": "rocky"`), "error: ", "rocky9")
+	wantAll(t, call(t, session, "sinter_plan", `{"manifest": %s, "target": "rocky9"}`, text), offlineNote+noSudoNote)
 	wantAll(t, plan(""), "error: give a target")
 }
 

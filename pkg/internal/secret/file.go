@@ -144,7 +144,8 @@ func nearest(dir, name string) (string, bool) {
 	if err != nil {
 		return "", false
 	}
-	if here := filepath.Join(dir, name); exists(here) {
+	// The real path, so that one file has one name from wherever it is found.
+	if here := filepath.Join(start, name); exists(here) {
 		return here, true
 	}
 	found := ""

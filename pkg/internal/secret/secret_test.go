@@ -251,3 +251,16 @@ func TestAFaultyRecipientIsNeverPassedOver(t *testing.T) {
 		}
 	}
 }
+
+func TestTheRepositoryIdentityIsOneFileFromEveryFolder(t *testing.T) {
+	key := workspace(t)
+	write(t, "identity.age", seal(key.String(), cheap("sesame")))
+	k, asked := typing("sesame")
+	for _, path := range []string{"top.age", "app/below.age"} {
+		write(t, path, seal(marker, key.Recipient()))
+		wantMarker(t, k, path)
+	}
+	if *asked != 1 {
+		t.Errorf("asked %d times", *asked)
+	}
+}
