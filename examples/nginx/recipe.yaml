@@ -22,15 +22,14 @@ resources:
     with: {path: /etc/nginx/conf.d/site.conf, source: site.conf.j2, engine: jinja, mode: "0644"}
     depends_on: [nginx]
     notify: [reload-nginx]
-  # A site is only a fragment, so nginx checks it in place. If this fails, the
-  # handler does not run and nginx goes on serving its old configuration.
-  - id: check
-    type: command
-    with: {program: /usr/sbin/nginx, args: [-t]}
-    on_change: [site]
   - id: running
     type: service
     with: {name: nginx, state: running, enabled: true}
     depends_on: [site]
 handlers:
-  - {id: reload-nginx, service: nginx, action: reload}
+  # A site is only a fragment, so nginx checks it in place. If that fails,
+  # nginx is not reloaded, and goes on serving its old configuration.
+  - id: reload-nginx
+    service: nginx
+    action: reload
+    check: {program: /usr/sbin/nginx, args: [-t]}
