@@ -74,6 +74,8 @@ type applier struct {
 	next   int
 	flight flight
 	tries  map[*model.Node]attempts
+	// staging lists the directories in which edits may be staged, until the journal has them.
+	staging []string
 	// touched says that a step has been sent.
 	touched bool
 
@@ -121,7 +123,8 @@ func (a *applier) tidy() {
 			dirs[path.Dir(p)] = true
 		}
 	}
-	a.changer.Tidy(slices.Sorted(maps.Keys(dirs)))
+	a.staging = slices.Sorted(maps.Keys(dirs))
+	a.changer.Tidy(a.staging)
 }
 
 func (a *applier) resources() {

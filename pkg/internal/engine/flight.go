@@ -68,6 +68,7 @@ func (f *flight) occupy(p string) {
 func (a *applier) launch(e *entry, work assessment) {
 	n := e.node
 	f := &flying{entry: e, declared: work.declared}
+	a.noteStaging()
 	illustrate, held := a.illustrate(n, work.Comparison)
 	e.result, e.fate, f.illustrate = a.assessed(n, work, putRight), changed, illustrate
 	for i, step := range work.steps {

@@ -22,12 +22,14 @@ const (
 )
 
 // undoRecord says how to take back one step. It is written before the step, which may never have run.
-// With neither Edit nor Job, the step cannot be taken back.
+// With no Edit, Job or Staging, the step cannot be taken back.
 type undoRecord struct {
 	Version int            `json:"version"`
 	Subject stream.Subject `json:"subject"`
 	Edit    *undoEdit      `json:"edit,omitempty"`
 	Job     *undoJob       `json:"job,omitempty"`
+	// Staging is no step. It lists the directories in which a killed apply may have left something staged.
+	Staging [][]byte `json:"staging,omitempty"`
 	// Debts are those that the step incurs, and that no earlier run had left.
 	Debts []string `json:"debts,omitempty"`
 }
@@ -113,6 +115,20 @@ func (j *journal) ledger(record undoRecord, debts []string) change.Ledger {
 	ledger.Undo = path.Join(j.dir, fmt.Sprintf("%s%08d", j.series, j.count))
 	ledger.Record, _ = json.Marshal(record) // its types all encode
 	return ledger
+}
+
+// noteStaging precedes the first edit of a journalled apply.
+func (a *applier) noteStaging() {
+	if a.journal == nil || a.staging == nil {
+		return
+	}
+	var record undoRecord
+	for _, dir := range a.staging {
+		record.Staging = append(record.Staging, []byte(dir))
+	}
+	a.staging = nil
+	// If this cannot be written then neither can the edit's own record, which fails the edit.
+	a.changer.Note(a.journal.ledger(record, nil))
 }
 
 // close drops the records if no revert can ask for them, and else those of old runs.

@@ -10,7 +10,6 @@ import (
 	"strings"
 
 	"github.com/sinter/sinter/pkg/internal/change"
-	"github.com/sinter/sinter/pkg/internal/host"
 	"github.com/sinter/sinter/pkg/stream"
 )
 
@@ -68,7 +67,7 @@ func (x *execution) undo(series string, report func(stream.Result)) (tally, erro
 	}
 	r := &reverter{execution: x, byLabel: map[string]*stream.Result{}, restored: map[string]bool{}, stopped: map[string]bool{}}
 	r.reloader = reloader{x: x, tally: &r.tally, forget: x.state.Forget}
-	r.tidy(records)
+	records = r.tidy(records)
 	// Services start again only once all their files are back.
 	ordered := slices.Concat(
 		slices.DeleteFunc(slices.Clone(records), kept.signals),
@@ -108,19 +107,21 @@ func (x *execution) recall(series string) (records []kept, err error) {
 	return records, err
 }
 
-// tidy clears away what a killed apply staged, which would keep a directory from being removed.
-func (r *reverter) tidy(records []kept) {
-	var dirs []string
+// tidy clears away what a killed apply staged, and returns the records of steps.
+func (r *reverter) tidy(records []kept) (steps []kept) {
 	for _, k := range records {
-		if k.Edit != nil {
-			dirs = append(dirs, path.Dir(string(k.Edit.Path)))
+		if k.Staging == nil {
+			steps = append(steps, k)
+			continue
 		}
-		if k.Edit != nil && k.Edit.New.Type == host.Directory {
-			dirs = append(dirs, string(k.Edit.Path))
+		dirs := make([]string, len(k.Staging))
+		for i, dir := range k.Staging {
+			dirs[i] = string(dir)
 		}
+		r.changer.Tidy(dirs)
+		r.spent = append(r.spent, k.name)
 	}
-	slices.Sort(dirs)
-	r.changer.Tidy(slices.Compact(dirs))
+	return steps
 }
 
 // takeBack undoes one step, and folds that into the result of its resource.
@@ -134,7 +135,8 @@ func (r *reverter) takeBack(k kept, coming, all []kept) {
 		return
 	}
 	if r.indeterminate || r.interrupted() != nil {
-		r.failed, result.Effect, result.Disposition = true, notRun("the revert stopped before it"), stream.BlockedByFailFast
+		r.failed, r.curable = true, true
+		result.Effect, result.Disposition = notRun("the revert stopped before it"), stream.BlockedByFailFast
 		return
 	}
 	var did string
@@ -187,8 +189,10 @@ func (r *reverter) settleUp(records []kept, series string) {
 	}
 	slices.Sort(debts)
 	r.changer.Pay(slices.DeleteFunc(slices.Compact(debts), func(name string) bool { return standing[name] })...)
-	if len(r.spent) == 2*len(records) && series == "" {
+	if !r.curable && series == "" {
 		r.spent = []string{undoDir(r.Target.RunID)}
 	}
-	r.changer.Discard(r.spent...)
+	for some := range slices.Chunk(r.spent, 1000) {
+		r.changer.Discard(some...)
+	}
 }
