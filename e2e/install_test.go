@@ -67,7 +67,8 @@ func TestDistPackagesInstallAndApply(t *testing.T) {
 	harness.Need(t, "make")
 	w := harness.New(t)
 	h := w.Host()
-	installMake(w, "dist", "DIST="+w.Path("dist"), "PLATFORMS=linux/"+runtime.GOARCH)
+	// The packages get builds of their own. The plain one only writes their man pages.
+	installMake(w, "--old-file=build", "BIN="+harness.Bin(t), "dist", "DIST="+w.Path("dist"), "PLATFORMS=linux/"+runtime.GOARCH)
 	w.Sh("cd dist && sha256sum --check SHA256SUMS").Want(0).Says(".deb: OK", ".rpm: OK", ".tar.gz: OK")
 	version := w.Sinter("--version").Want(0).Stdout
 	w.Write("dist/r.yaml", installRecipe("/etc/applied"))
