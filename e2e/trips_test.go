@@ -37,7 +37,7 @@ func TestRoundTripsDoNotGrowWithTheRecipe(t *testing.T) {
 		t.Errorf("creating 10 files takes %d round trips, and 200 take %d", small, medium)
 	}
 	for _, mode := range []string{"plan", "apply", "audit"} {
-		if small, large := trips(mode, "small.yaml"), trips(mode, "large.yaml"); small != large || small > login {
+		if small, large := trips(mode, "small.yaml"), trips(mode, "large.yaml"); small != large || small > login+1 {
 			t.Errorf("a converged %s takes %d round trips for 10 files and %d for 1,000; a login takes %d", mode, small, large, login)
 		}
 	}

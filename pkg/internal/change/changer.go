@@ -97,6 +97,8 @@ type PackageLists struct {
 // Changer alters a host whose lock it holds.
 type Changer struct {
 	Lists PackageLists
+	// Behind, if set, is called each time a program is on its way, to send what should follow it without a wait.
+	Behind func()
 
 	session *shell.Session
 	self    host.Identity
@@ -131,7 +133,7 @@ func NewChanger(session *shell.Session, lock *shell.Call, self host.Identity) (*
 		return nil, fmt.Errorf("cannot lock the host: %s", reply.Text(""))
 	}
 	c := &Changer{session: session, self: self, edited: map[string]bool{}}
-	c.stage = c.stagePrefix() + rand.Text()[:12]
+	c.stage = ".sinter-" + strconv.Itoa(self.UID) + "." + rand.Text()[:12]
 	c.call("configure", self.StateDir(), c.stage, flag(self.UID == 0))
 	return c, nil
 }
@@ -144,9 +146,6 @@ const (
 	statusInvalid = 78
 	statusPartial = 79
 )
-
-// stagePrefix starts the name of everything that this account stages.
-func (c *Changer) stagePrefix() string { return ".sinter-" + strconv.Itoa(c.self.UID) + "." }
 
 func (c *Changer) call(function string, args ...string) *shell.Call {
 	return c.session.Send(shell.Request{Function: function, Args: args})

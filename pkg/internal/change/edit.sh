@@ -207,13 +207,13 @@ finish() {
 	[ $# = 0 ] || sync -- "$@"
 }
 
-# tidy PREFIX DIRECTORY... removes what a killed apply left staged.
+# tidy DIRECTORY... removes what a killed apply of this account left staged.
+# Without the lock, that could be the work of a live one.
 tidy() {
-	prefix=$1
-	shift
+	[ -n "${locked:-}" ] && [ -n "${uid:-}" ] || return 0
 	for dir; do
 		cd -P -- "$dir" 2>/dev/null || continue
-		for name in "$prefix"????????????*; do
+		for name in ".sinter-$uid."????????????*; do
 			if [ -f "$name" ]; then
 				rm -f -- "$name"
 			elif [ -O "$name" ]; then

@@ -10,6 +10,8 @@ lock() {
 	[ -d "$home" ] && [ -r "$home" ] || home=/
 	exec 9<"$home"
 	flock -E 75 -w "$1" 9 || return
+	# shellcheck disable=SC2034 # edit.sh uses it
+	locked=yes
 	trap 'sweep; [ -z "${watchdog:-}" ] || kill -KILL "$watchdog" 2>/dev/null' EXIT
 	trap 'exit 1' HUP INT PIPE TERM
 	[ -n "$2" ] || return 0

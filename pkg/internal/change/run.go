@@ -66,7 +66,7 @@ func (o Output) Failure(program string) error {
 func (c *Changer) Run(cmd Command) (Output, error) {
 	r := newRun(cmd)
 	call := c.session.Send(shell.Request{Function: "run", Args: r.args()})
-	reply, err := waitFor(call, cmd)
+	reply, err := c.waitFor(call, cmd)
 	if err != nil {
 		return Output{}, err
 	}
@@ -78,7 +78,7 @@ func (c *Changer) Run(cmd Command) (Output, error) {
 // as Stdout. The input is in no process's arguments. A bad exit is not an error.
 func (c *Changer) Tool(cmd Command, input string) (Output, error) {
 	started := time.Now()
-	reply, err := waitFor(c.call("tool", append([]string{input}, cmd.launchArgs()...)...), cmd)
+	reply, err := c.waitFor(c.call("tool", append([]string{input}, cmd.launchArgs()...)...), cmd)
 	if err != nil {
 		return Output{}, err
 	}
@@ -86,7 +86,10 @@ func (c *Changer) Tool(cmd Command, input string) (Output, error) {
 	return Output{Code: reply.Status, Stdout: Stream{Text: string(text)}}, cmd.overdue(reply.Status, started)
 }
 
-func waitFor(call *shell.Call, cmd Command) (shell.Reply, error) {
+func (c *Changer) waitFor(call *shell.Call, cmd Command) (shell.Reply, error) {
+	if c.Behind != nil {
+		c.Behind()
+	}
 	reply, err := call.Wait()
 	switch {
 	case err == nil:

@@ -195,10 +195,10 @@ func (c *Changer) Finish() func() error {
 }
 
 // Tidy removes from the given directories what a killed apply left staged there.
-// It does not wait: the lock keeps out any apply that could still need it.
-func (c *Changer) Tidy(dirs []string) {
+// It follows a [Lock] and a greeting, and waits for nothing.
+func Tidy(session *shell.Session, dirs []string) {
 	const dirsAtOnce = 1000
 	for some := range slices.Chunk(dirs, dirsAtOnce) {
-		c.call("tidy", append([]string{c.stagePrefix()}, some...)...)
+		session.Send(shell.Request{Function: "tidy", Args: some})
 	}
 }

@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"maps"
-	"path"
 	"slices"
 	"time"
 
@@ -47,7 +45,6 @@ func Apply(ctx context.Context, job Job, options ApplyOptions) stream.Outcome {
 		a.journal = newJournal(job.Target.RunID, x.observer.Owed)
 	}
 	if a.keyless, a.keyErr = w.firstKeyless(); a.keyless == nil {
-		a.tidy()
 		if err := x.backUp(); err != nil {
 			return x.refuse(err, stream.ClassApply)
 		}
@@ -74,8 +71,6 @@ type applier struct {
 	next   int
 	flight flight
 	tries  map[*model.Node]attempts
-	// staging lists the directories in which edits may be staged, until the journal has them.
-	staging []string
 	// touched says that a step has been sent.
 	touched bool
 
@@ -113,18 +108,6 @@ func (w *walk) firstKeyless() (*model.Node, error) {
 		}
 	}
 	return nil, nil
-}
-
-// tidy clears away what a killed apply staged wherever this recipe stages.
-func (a *applier) tidy() {
-	dirs := map[string]bool{}
-	for _, n := range a.applicable {
-		for p, more := pathOf(n); more && !dirs[path.Dir(p)]; p = path.Dir(p) {
-			dirs[path.Dir(p)] = true
-		}
-	}
-	a.staging = slices.Sorted(maps.Keys(dirs))
-	a.changer.Tidy(a.staging)
 }
 
 func (a *applier) resources() {
@@ -285,7 +268,7 @@ func (a *applier) revertIfFailed() {
 	if a.status() != stream.StatusApplyFailed || !a.touched {
 		return
 	}
-	a.state.Forget()
+	a.forget()
 	undone, err := a.undo(a.journal.series, func(r stream.Result) { a.emit(stream.Reverted{Result: r}) })
 	if err != nil {
 		a.remark = "nothing was reverted: " + err.Error()

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/sinter/sinter/pkg/internal/change"
+	"github.com/sinter/sinter/pkg/internal/host"
 	"github.com/sinter/sinter/pkg/internal/model"
 	"github.com/sinter/sinter/pkg/internal/value"
 	"github.com/sinter/sinter/pkg/stream"
@@ -24,11 +25,19 @@ func (a *applier) perform(e *entry, work assessment) {
 	var incurred []string
 	var err error
 	landed := false
+	var records []undoRecord
 	for _, step := range work.steps {
-		record := a.actionRecord(e.result.Subject, step, ends(n, model.Watch))
+		records = append(records, a.actionRecord(e.result.Subject, step, ends(n, model.Watch)))
+	}
+	a.forget()
+	started := time.Now()
+	for i, step := range work.steps {
+		if i == len(work.steps)-1 {
+			a.changer.Behind = func() { a.askBehind(n) }
+		}
 		var report change.Report
 		var fresh []string
-		report, fresh, err = a.act(step.(change.Action), record, a.debts.namesCausedBy(n))
+		report, fresh, err = a.act(step.(change.Action), records[i], a.debts.namesCausedBy(n))
 		incurred, e.result.Notes = append(incurred, fresh...), append(e.result.Notes, report.Notes...)
 		if err != nil {
 			break
@@ -37,7 +46,7 @@ func (a *applier) perform(e *entry, work assessment) {
 			a.run.Register(n, report.Result)
 		}
 	}
-	a.forget()
+	a.changer.Behind, e.result.DurationMS = nil, time.Since(started).Milliseconds()
 	if !landed && !change.IsIndeterminate(err) {
 		a.pay(incurred...)
 	}
@@ -57,6 +66,16 @@ func (a *applier) perform(e *entry, work assessment) {
 	if n.Type == "package" && landed {
 		a.reloader.packages = append(a.reloader.packages, partyOf(n))
 	}
+}
+
+// askBehind queues, behind a program that may be the node's last, the questions
+// that verify the node and begin on the next. If another program follows, they are dropped.
+func (a *applier) askBehind(n *model.Node) {
+	a.forget()
+	a.underway = a.observer.Ask(func(q *host.Query) {
+		n.Spec.Observe(q)
+		a.lookAhead(q, n.Index+1)
+	})
 }
 
 // act writes an action's ledger, and then performs it. It returns the debts that were new.

@@ -3,13 +3,16 @@ package engine
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"os/user"
+	"path"
 	"slices"
 	"time"
 
 	"github.com/sinter/sinter/pkg/internal/change"
 	"github.com/sinter/sinter/pkg/internal/exit"
 	"github.com/sinter/sinter/pkg/internal/host"
+	"github.com/sinter/sinter/pkg/internal/model"
 	"github.com/sinter/sinter/pkg/internal/shell"
 	"github.com/sinter/sinter/pkg/internal/transport"
 	"github.com/sinter/sinter/pkg/stream"
@@ -53,16 +56,42 @@ func (x *execution) open(may access) (err error) {
 	if may == readWrite {
 		calls = calls[1:]
 	}
-	if x.observer, err = host.NewObserver(x.session, calls, x.loginName(), x.Target.Sudo); err != nil {
-		return err
+	x.observer = host.NewObserver(x.session)
+	if x.state = x.observer.State(); x.Program != nil {
+		x.askEarly(may)
 	}
-	if x.state = x.observer.State(); may == readOnly {
-		return nil
+	if err := x.observer.Meet(calls, x.loginName(), x.Target.Sudo); err != nil || may == readOnly {
+		return err
 	}
 	if x.changer, err = change.NewChanger(x.session, lock, x.state.Self); errors.Is(err, change.ErrBusy) {
 		return exit.Errorf(stream.ClassPlan, "%w", err)
 	}
 	return err
+}
+
+// askEarly sends behind the greeting the questions that do not depend on its answer.
+func (x *execution) askEarly(may access) {
+	if may == readWrite {
+		change.Tidy(x.session, stagingDirs(x.Program))
+	}
+	x.underway = x.observer.Ask(func(q *host.Query) {
+		for _, n := range x.Program.Nodes {
+			if !n.Conditional() {
+				askFor(q, n)
+			}
+		}
+	})
+}
+
+// stagingDirs lists where a program's edits can be staged.
+func stagingDirs(program *model.Program) []string {
+	dirs := map[string]bool{}
+	for _, n := range program.Nodes {
+		for p, edits := pathOf(n); edits && !dirs[path.Dir(p)]; p = path.Dir(p) {
+			dirs[path.Dir(p)] = true
+		}
+	}
+	return slices.Sorted(maps.Keys(dirs))
 }
 
 func (x *execution) login(options shell.Options) (*shell.Session, []*shell.Call, error) {

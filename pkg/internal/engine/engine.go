@@ -44,6 +44,8 @@ type execution struct {
 	// changer is nil unless the job may change the host.
 	changer *change.Changer
 
+	// underway takes in the answers to questions that were sent ahead of need.
+	underway func() error
 	// unheard is the first error of Emit.
 	unheard error
 	// blind is why the host can no longer be observed.
@@ -77,10 +79,14 @@ func (x *execution) refuse(err error, class stream.Class) stream.Outcome {
 
 // fetch observes what ask wants, and whatever was missed since the last time.
 func (x *execution) fetch(ask func(*host.Query)) error {
+	if x.blind == nil && x.underway != nil {
+		x.blind, x.underway = x.underway(), nil
+	}
 	if x.blind == nil {
-		if x.blind = x.observer.Fetch(ask); x.blind != nil {
-			x.remark = x.blind.Error()
-		}
+		x.blind = x.observer.Ask(ask)()
+	}
+	if x.blind != nil {
+		x.remark = x.blind.Error()
 	}
 	return x.blind
 }

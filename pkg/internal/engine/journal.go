@@ -92,7 +92,9 @@ type journal struct {
 	// series starts each name. It tells this apply from another of the same saved plan, which has the same run id.
 	dir, series string
 	count       int
-	inherited   map[string]bool
+	// inherited holds the debts of earlier runs, and staging says that the record of that name is written.
+	inherited map[string]bool
+	staging   bool
 }
 
 func newJournal(runID string, owed []string) *journal {
@@ -119,14 +121,14 @@ func (j *journal) ledger(record undoRecord, debts []string) change.Ledger {
 
 // noteStaging precedes the first edit of a journalled apply.
 func (a *applier) noteStaging() {
-	if a.journal == nil || a.staging == nil {
+	if a.journal == nil || a.journal.staging {
 		return
 	}
 	var record undoRecord
-	for _, dir := range a.staging {
+	for _, dir := range stagingDirs(a.Program) {
 		record.Staging = append(record.Staging, []byte(dir))
 	}
-	a.staging = nil
+	a.journal.staging = true
 	// If this cannot be written then neither can the edit's own record, which fails the edit.
 	a.changer.Note(a.journal.ledger(record, nil))
 }

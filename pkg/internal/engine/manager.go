@@ -117,7 +117,7 @@ func (w *walk) staleInputs() (stale []party, err error) {
 	})
 	ahead := func(q *host.Query) {
 		for _, n := range done {
-			w.askManager(q, n)
+			askManager(q, n)
 		}
 	}
 	for _, n := range done {
@@ -133,13 +133,13 @@ func (w *walk) staleInputs() (stale []party, err error) {
 }
 
 // askManager asks in advance what a node's file will raise, on the bet that it lies where systemd looks.
-func (w *walk) askManager(q *host.Query, n *model.Node) {
+func askManager(q *host.Query, n *model.Node) {
 	p, _ := pathOf(n)
-	if !w.state.Systemd || !systemd.MayBeInput(p) {
+	if !strings.Contains(p, "/systemd/") || !systemd.MayBeInput(p) {
 		return
 	}
 	q.UnitPath()
-	if unit, _ := systemd.Input(p, []string{path.Dir(p), path.Dir(path.Dir(p))}); unit != "" && n.Type != "link" && strings.Contains(p, "/systemd/") {
+	if unit, _ := systemd.Input(p, []string{path.Dir(p), path.Dir(path.Dir(p))}); unit != "" && n.Type != "link" {
 		q.Unit(unit)
 	}
 }

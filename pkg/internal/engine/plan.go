@@ -16,8 +16,8 @@ import (
 // Forecast is what the plans so far will make of one host. Its zero value is the host as it is.
 type Forecast struct {
 	predictions host.Predictions
-	// doubt names the last resource that will do more than a plan can predict.
-	doubt string
+	// doubtful says that a resource will do more than a plan can predict.
+	doubtful bool
 	// unsettled holds the units whose input will change. "" stands for input that is not one unit's.
 	unsettled map[string]bool
 }
@@ -38,7 +38,7 @@ func PlanOffline(job Job, f facts.Facts) stream.Outcome {
 	x := &execution{Job: job, ctx: context.Background(), observer: host.Offline(f)}
 	x.state = x.observer.State()
 	x.emitFacts()
-	return x.plan(&Forecast{doubt: "the real host"})
+	return x.plan(&Forecast{doubtful: true})
 }
 
 type planner struct {
@@ -88,9 +88,7 @@ func (p *planner) visit(n *model.Node) {
 		p.failed = true
 		p.fail(n)
 	}
-	if r.Unknown {
-		p.doubt = n.Label()
-	}
+	p.doubtful = p.doubtful || r.Unknown
 	p.waiting = append(p.waiting, func() {
 		if illustrate != nil {
 			illustrate(&r)
@@ -156,10 +154,10 @@ func (p *planner) foresee(n *model.Node) (r stream.Result, f fate, illustrate fu
 // uncertainty says why only an apply can tell what becomes of the node, if that is so.
 func (p *planner) uncertainty(n *model.Node, a assessment) string {
 	switch {
-	case a.obstacle != nil && p.doubt != "":
-		return "it depends on what " + p.doubt + " brings; as things stand, " + a.obstacle.Error()
-	case a.Presumes != "" && (p.doubt != "" || a.Blind):
-		return "it depends on " + a.Presumes + ", which " + cmp.Or(p.doubt, "an earlier resource") + " may bring"
+	case a.obstacle != nil && p.doubtful:
+		return "it depends on what an earlier package or command brings; as things stand, " + a.obstacle.Error()
+	case a.Presumes != "" && (p.doubtful || a.Blind):
+		return "it depends on " + a.Presumes + ", which an earlier resource may bring"
 	case a.Blind:
 		return "a plan runs no command"
 	case hasGuards(n) && (a.wantsChange() || a.restart == maybe):
@@ -184,9 +182,8 @@ func (p *planner) predict(n *model.Node, a assessment) error {
 	for _, step := range a.steps {
 		step.Predict(p.state)
 	}
-	if a.Opaque {
-		p.doubt = n.Label()
-	}
+	// A service that starts may make its own directories.
+	p.doubtful = p.doubtful || a.Opaque || unitOf(n) != "" && a.Differs("state")
 	return nil
 }
 

@@ -118,7 +118,7 @@ func (r *reverter) tidy(records []kept) (steps []kept) {
 		for i, dir := range k.Staging {
 			dirs[i] = string(dir)
 		}
-		r.changer.Tidy(dirs)
+		change.Tidy(r.session, dirs)
 		r.spent = append(r.spent, k.name)
 	}
 	return steps

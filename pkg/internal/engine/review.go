@@ -62,7 +62,7 @@ func (x *execution) review(saved []Reviewed) error {
 			return nil
 		}
 		outcome := again.plan(&forecast)
-		if x.blind = again.blind; x.blind != nil {
+		if x.blind, x.underway = again.blind, again.underway; x.blind != nil {
 			return x.blind
 		}
 		if outcome.Error != nil {

@@ -171,13 +171,17 @@ func (w *walk) lookAhead(q *host.Query, from int) {
 		if n.Index >= end {
 			break
 		}
-		n.Spec.Observe(q)
-		w.askManager(q, n)
+		askFor(q, n)
 	}
+}
+
+func askFor(q *host.Query, n *model.Node) {
+	n.Spec.Observe(q)
+	askManager(q, n)
 }
 
 // forget drops what was observed, after a step that may have altered anything.
 func (w *walk) forget() {
 	w.state.Forget()
-	w.horizon, w.reach = 0, 1
+	w.horizon, w.reach, w.underway = 0, 1, nil
 }

@@ -18,7 +18,7 @@ hello() {
 	part systemd
 	[ ! -d /run/systemd/system ] || echo running
 	part ids
-	id -u && id -G
+	uid=$(id -u) && echo "$uid" && id -g
 	part uname
 	uname -nm
 	part release

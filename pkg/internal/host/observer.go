@@ -31,12 +31,14 @@ type Observer struct {
 	state   *State
 	// Owed holds the names of the debts that were on the host when the session began.
 	Owed []string
+	// met says that the host's facts are known.
+	met bool
 }
 
 // An answer waits for one reply and records it.
 type answer func() error
 
-// Greeting returns the requests whose calls [NewObserver] needs.
+// Greeting returns the requests whose calls [Observer.Meet] needs.
 // Tools are the programs that the caller will use beyond an Observer's own.
 func Greeting(sudo bool, tools []string) []shell.Request {
 	own := []string{"cat", "dd", "id", "readlink", "sha256sum", "stat", "uname"}
@@ -50,68 +52,80 @@ func Greeting(sudo bool, tools []string) []shell.Request {
 	}
 }
 
-// NewObserver learns the host's facts from the calls of a [Greeting].
-func NewObserver(session *shell.Session, greeting []*shell.Call, login string, sudo bool) (*Observer, error) {
+// NewObserver returns an Observer that can ask at once. It can take answers after [Observer.Meet].
+func NewObserver(session *shell.Session) *Observer {
+	return &Observer{session: session, state: newState(facts.Facts{}, Identity{}, false)}
+}
+
+// Meet learns the host's facts from the calls of a [Greeting].
+func (o *Observer) Meet(greeting []*shell.Call, login string, sudo bool) error {
 	hello, err := greeting[0].Wait()
 	if err != nil {
-		return nil, fmt.Errorf("cannot greet the target: %w (it needs a POSIX sh, and head from GNU coreutils)", err)
+		return fmt.Errorf("cannot greet the target: %w (it needs a POSIX sh, and head from GNU coreutils)", err)
 	}
 	if missing := strings.Fields(hello.Text("missing")); len(missing) > 0 {
-		return nil, fmt.Errorf("the target lacks %s: install GNU coreutils, util-linux and sed there", strings.Join(missing, ", "))
+		return fmt.Errorf("the target lacks %.300s: install GNU coreutils, util-linux and sed there", strings.Join(missing, ", "))
 	}
 	ids, uname := strings.Fields(hello.Text("ids")), hello.Text("uname")
 	space := strings.LastIndexByte(uname, ' ')
 	if len(ids) < 2 || space < 0 {
-		return nil, errGarbled
+		return errGarbled
 	}
 	uid, err1 := strconv.Atoi(ids[0])
 	gid, err2 := strconv.Atoi(ids[1])
 	if err1 != nil || err2 != nil {
-		return nil, errGarbled
+		return errGarbled
 	}
 	owed, err := greeting[1].Wait()
 	if err != nil {
-		return nil, err
+		return err
 	}
 	home, _ := hello.Part("home")
-	state := newState(
-		facts.Classify(hello.Text("release"), uname[space+1:], uname[:space]),
-		Identity{UID: uid, GID: gid, Home: string(home), Login: login, Sudo: sudo},
-		hello.Text("systemd") != "",
-	)
-	return &Observer{session: session, state: state, Owed: strings.Fields(owed.Text(""))}, nil
+	o.state.Facts = facts.Classify(hello.Text("release"), uname[space+1:], uname[:space])
+	o.state.Self = Identity{UID: uid, GID: gid, Home: string(home), Login: login, Sudo: sudo}
+	o.state.Systemd = hello.Text("systemd") != ""
+	o.Owed, o.met = strings.Fields(owed.Text("")), true
+	return nil
 }
 
 // State returns what the Observer fills.
 func (o *Observer) State() *State { return o.state }
 
-// Fetch observes whatever the State lacks to answer q, and the questions that
-// it could not answer before. All that is known to be needed goes out at once,
-// so the round trips depend on the depth of links and not on the size of q.
-func (o *Observer) Fetch(ask func(*Query)) error {
+// Ask starts to observe whatever the State lacks to answer a query, and the
+// questions that it could not answer before. The State learns nothing until the
+// function that Ask returns is called, and that need never happen.
+//
+// All that is known to be needed goes out at once, so the round trips depend on
+// the depth of links and not on the size of the query.
+func (o *Observer) Ask(ask func(*Query)) (finish func() error) {
 	q := o.state.wanted
 	o.state.wanted = Query{}
 	ask(&q)
 	if o.session == nil {
-		o.state.assumeEmpty(&q)
-		return nil
+		return func() error { o.state.assumeEmpty(&q); return nil }
 	}
-	for range maxRounds {
-		// Systemd and the package database answer slowest, so they are asked first.
-		answers := slices.Concat(o.askSystem(&q), o.askAccounts(&q), o.askFiles(o.state.gapsFor(&q)))
-		if q.mounts && o.state.seen.mounts == nil {
-			answers = append(answers, o.askMounts())
-		}
-		if len(answers) == 0 {
-			return nil
-		}
-		for _, record := range answers {
-			if err := record(); err != nil {
-				return err
+	answers := o.round(&q)
+	return func() error {
+		for range maxRounds {
+			for _, record := range answers {
+				if err := record(); err != nil {
+					return err
+				}
+			}
+			if answers = o.round(&q); len(answers) == 0 {
+				return nil
 			}
 		}
+		return errors.New("cannot observe the target: its answers keep changing (run again when it is quiet)")
 	}
-	return errors.New("cannot observe the target: its answers keep changing (run again when it is quiet)")
+}
+
+func (o *Observer) round(q *Query) []answer {
+	answers := slices.Concat(o.askSystem(q), o.askAccounts(q), o.askFiles(o.state.gapsFor(q)))
+	if q.mounts && o.state.seen.mounts == nil {
+		answers = append(answers, o.askMounts())
+	}
+	return answers
 }
 
 // gapsFor drops the questions about paths that have an answer, and returns what the others need next.

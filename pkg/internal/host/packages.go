@@ -58,13 +58,18 @@ func (s *State) PredictPackages(name string, records []Package) {
 
 func (o *Observer) askPackages(q *systemQuery) []answer {
 	seen, manager := &o.state.seen.system, o.state.Facts.PackageManager()
-	if !q.packages || seen.packages != nil || manager == "" {
+	if !q.packages || seen.packages != nil || o.met && manager == "" {
 		return nil
 	}
 	return []answer{o.send(shell.Request{Function: "packages", Args: []string{manager}}, func(r shell.Reply) error {
-		seen.packages = &packagesAnswer{byName: parsePackages(r.Text(""))}
+		actual := o.state.Facts.PackageManager()
+		if _, guessed := r.Part(actual); manager == "" && (!guessed || actual == "") {
+			return nil // the next round asks the right one
+		}
+		text := r.Text(actual)
+		seen.packages = &packagesAnswer{byName: parsePackages(text)}
 		// Rpm exits with 0 when it cannot open its database.
-		if text := r.Text(""); r.Status != 0 || strings.HasPrefix(text, "error:") {
+		if r.Status != 0 || strings.HasPrefix(text, "error:") {
 			seen.packages = &packagesAnswer{err: fmt.Errorf("cannot read the package database: %s", text[max(0, len(text)-300):])}
 		}
 		return nil

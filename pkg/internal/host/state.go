@@ -15,7 +15,7 @@ import (
 )
 
 // ErrUnobserved is the answer to a question that has not been put to the host.
-// The State remembers the question, and the next [Observer.Fetch] asks it.
+// The State remembers the question, and the next [Observer.Ask] asks it.
 var ErrUnobserved = errors.New("not observed yet")
 
 // Identity is the account that Sinter acts as.

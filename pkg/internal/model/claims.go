@@ -32,7 +32,7 @@ func (c *compiler) checkClaims() {
 }
 
 func (c *compiler) checkRivals(claim resource.Claim, rivals []*draft) {
-	owner := slices.IndexFunc(rivals, func(d *draft) bool { return d.exclusive() && !d.conditional() })
+	owner := slices.IndexFunc(rivals, func(d *draft) bool { return d.exclusive() && !d.Conditional() })
 	if owner < 0 {
 		owner = slices.IndexFunc(rivals, func(d *draft) bool { return d.exclusive() })
 	}
@@ -42,7 +42,7 @@ func (c *compiler) checkRivals(claim resource.Claim, rivals []*draft) {
 	var nodes []*Node
 	for i, d := range rivals {
 		nodes = append(nodes, d.Node)
-		if i == owner || d.conditional() && rivals[owner].conditional() {
+		if i == owner || d.Conditional() && rivals[owner].Conditional() {
 			continue
 		}
 		first, second := rivals[min(i, owner)], rivals[max(i, owner)]
@@ -56,7 +56,8 @@ func (c *compiler) checkRivals(claim resource.Claim, rivals []*draft) {
 }
 
 func (n *Node) exclusive() bool   { return !n.Spec.Claim().Shared }
-func (n *Node) conditional() bool { return n.when.get().Kind != value.Null }
+// Conditional reports whether the node has a `when`.
+func (n *Node) Conditional() bool { return n.when.get().Kind != value.Null }
 
 // Conflicts fails if two resources that own one thing both apply to this host.
 // It counts only conditions that are known by now.
