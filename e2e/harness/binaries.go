@@ -68,9 +68,6 @@ var binaries = sync.OnceValues(func() (string, error) {
 	return dir, os.CopyFS(dir, os.DirFS(shared))
 })
 
-// release keeps the remover of the scratch folder waiting until this process ends.
-var release *os.File
-
 // scratch is a folder that lasts as long as this process, however that ends.
 var scratch = sync.OnceValues(func() (string, error) {
 	dir, err := os.MkdirTemp("", "sinter-e2e-")
@@ -81,12 +78,13 @@ var scratch = sync.OnceValues(func() (string, error) {
 	if err := os.Chmod(dir, 0o755); err != nil {
 		return "", err
 	}
-	waiting, held, err := os.Pipe()
-	if err != nil {
+	// The writing end stays a bare descriptor, which only the end of the process closes.
+	var pipe [2]int
+	if err := unix.Pipe2(pipe[:], unix.O_CLOEXEC); err != nil {
 		return "", err
 	}
+	waiting := os.NewFile(uintptr(pipe[0]), "pipe")
 	defer waiting.Close()
-	release = held
 	remover := exec.Command("sh", "-c", `read -r _; rm -rf "$0"`, dir)
 	remover.Stdin = waiting
 	remover.SysProcAttr = &unix.SysProcAttr{Setsid: true}
