@@ -46,7 +46,7 @@ func (c *compiler) check(d *draft) error {
 	misnamed, namesErr := c.checkFieldNames(d)
 	d.conceal()
 	scope := d.scope(c.program.vars, c.facts, nil)
-	if conditionErr == nil && d.conditional() {
+	if conditionErr == nil && d.Conditional() {
 		var holds value.Value
 		holds, conditionErr = expr.Condition(d.when.get(), scope)
 		d.off = conditionErr == nil && holds.Kind == value.Bool && !holds.IsTrue()

@@ -55,7 +55,7 @@ func (r *Run) Register(n *Node, result value.Value) {
 
 // Condition evaluates a node's `when`, to a Bool or Unknown. Without one it is true.
 func (r *Run) Condition(n *Node) (value.Value, error) {
-	if !n.conditional() {
+	if !n.Conditional() {
 		return value.Boolean(true), nil
 	}
 	return expr.Condition(n.when.get(), n.scope(r.vars, r.facts, r.results))
