@@ -101,8 +101,10 @@ func TestColourAndProgressFollowTheTerminalAndTheEnvironment(t *testing.T) {
 
 func TestErrorsAreRedOnATerminal(t *testing.T) {
 	t.Parallel()
-	if sent := terminalRun(t, "sinter validate missing.yaml", 80, 2); !strings.HasPrefix(sent, "\x1b[31msinter: ") {
-		t.Errorf("%q", sent)
+	for _, script := range []string{"sinter validate missing.yaml", "sinter plan --sudoo", "sinter-resolve missing.yaml >out"} {
+		if sent := terminalRun(t, script, 80, 2); !strings.HasPrefix(sent, "\x1b[31msinter: ") {
+			t.Errorf("%s: %q", script, sent)
+		}
 	}
 }
 

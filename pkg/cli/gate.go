@@ -87,6 +87,8 @@ func (g *gate) relay(out *stream.Writer) (end stream.Line, err error) {
 		case line.Kind == stream.KindEnd:
 			end = line
 			continue
+		case line.Kind == stream.KindProgress && g.saved != nil:
+			continue // it tells of the run that saved the stream
 		}
 		if err := out.Copy(line); err != nil {
 			return end, err

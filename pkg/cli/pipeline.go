@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"github.com/sinter/sinter/pkg/internal/exit"
-	"github.com/sinter/sinter/pkg/internal/plain"
+	"github.com/sinter/sinter/pkg/internal/usage"
 )
 
 // pipeline is resolve | through… | host | render, or the same from a saved stream.
@@ -49,7 +49,7 @@ func (p *pipeline) run() (int, error) {
 
 	code := p.wait()
 	if err := <-copied; err != nil {
-		complain(err)
+		usage.Complain(err)
 		code = exit.Worst(code, exit.Invalid)
 	}
 	return code, nil
@@ -117,19 +117,15 @@ func (p *pipeline) wait() int {
 			code = exit.Invalid
 		}
 		if !rendered.lostReader() {
-			complain(fmt.Errorf("%s %v, so the report is incomplete (run a plan to see where the hosts stand)", p.render.program(), rendered))
+			usage.Complain(fmt.Errorf("%s %v, so the report is incomplete (run a plan to see where the hosts stand)", p.render.program(), rendered))
 		}
 	}
 	if p.host != nil {
 		// Once its output is closed it starts nothing new, but it finishes the step at hand.
 		if end := wait(p.host.cmd); !end.ok() && code == exit.OK {
-			complain(fmt.Errorf("%s %v after its report", p.host.program(), end))
+			usage.Complain(fmt.Errorf("%s %v after its report", p.host.program(), end))
 			code = exit.Indeterminate
 		}
 	}
 	return code
-}
-
-func complain(err error) {
-	fmt.Fprintln(os.Stderr, "sinter:", plain.Escape(err.Error()))
 }

@@ -14,6 +14,8 @@ import (
 type stage struct {
 	name string
 	args []string
+	// command is what a host stage does: plan, apply, audit or revert.
+	command string
 
 	cmd  *exec.Cmd
 	line *lifeline.Line

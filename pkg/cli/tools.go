@@ -7,9 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
 
-	"github.com/sinter/sinter/pkg/internal/diag"
 	"github.com/sinter/sinter/pkg/internal/exit"
 	"github.com/sinter/sinter/pkg/internal/plain"
 	"github.com/sinter/sinter/pkg/internal/schema"
@@ -23,9 +21,6 @@ func schemaVerb() verb {
 		Details: "NAME is recipe, inventory, bundle, report or stream. Given the first three, an editor completes and checks your files.",
 		Example: "sinter schema recipe >recipe.schema.json",
 	}, func(operands []string) (int, error) {
-		if name := operands[0]; !slices.Contains(schema.Names(), name) {
-			return 0, fmt.Errorf("unknown schema %q%s", name, diag.Hint(name, schema.Names()))
-		}
 		text, err := schema.JSON(operands[0])
 		if err == nil {
 			_, err = os.Stdout.Write(text)
@@ -47,6 +42,9 @@ func initVerb() verb {
 }
 
 func writeStarter(dir string) error {
+	if dir == "" {
+		return errors.New("DIR is empty: name a folder")
+	}
 	files, err := fs.Sub(starter, "starter")
 	if err != nil {
 		return err
@@ -54,9 +52,6 @@ func writeStarter(dir string) error {
 	names, err := fs.Glob(files, "*")
 	if err != nil {
 		return err
-	}
-	if dir == "" {
-		return errors.New("DIR is empty: name a folder")
 	}
 	for _, name := range names {
 		if _, err := os.Lstat(filepath.Join(dir, name)); err == nil {
@@ -122,6 +117,6 @@ func programs() []usage.Command {
 		usage.ResolveCommand(new(usage.Target), new(usage.Resolve)),
 		usage.ObserveCommand(new(usage.Observe), new(usage.Hosts)),
 		usage.ApplyCommand(new(usage.Apply), new(usage.Hosts), new(usage.Changes)),
-		usage.RenderCommand(new(usage.Output)),
+		usage.RenderCommand(new(usage.Output), new(usage.Render)),
 	}
 }

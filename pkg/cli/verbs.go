@@ -35,16 +35,24 @@ func (o *options) resolve(own usage.Resolve, operands []string) *stage {
 }
 
 func (o *options) observe(mode stream.Mode) *stage {
-	return &stage{name: "observe", args: usage.Args(&usage.Observe{Mode: string(mode)}, &o.hosts)}
+	return &stage{name: "observe", command: string(mode), args: usage.Args(&usage.Observe{Mode: string(mode)}, &o.hosts)}
 }
 
 func (o *options) apply(own usage.Apply) *stage {
-	return &stage{name: "apply", args: usage.Args(&own, &o.hosts, &o.changes)}
+	s := &stage{name: "apply", command: "apply", args: usage.Args(&own, &o.hosts, &o.changes)}
+	if own.Revert {
+		s.command = "revert"
+	}
+	return s
 }
 
 // pipeline returns resolve | host | render. Either of the first two may be nil.
 func (o *options) pipeline(resolve, host *stage) *pipeline {
-	return &pipeline{resolve: resolve, through: o.filters.Through, host: host, render: &stage{name: "render", args: usage.Args(&o.output)}}
+	var own usage.Render
+	if host != nil {
+		own.Command = host.command
+	}
+	return &pipeline{resolve: resolve, through: o.filters.Through, host: host, render: &stage{name: "render", args: usage.Args(&o.output, &own)}}
 }
 
 func (o *options) hasTarget() bool { return len(usage.Args(&o.target)) > 0 }

@@ -10,6 +10,8 @@ import (
 	"os/signal"
 	"syscall"
 
+	"golang.org/x/term"
+
 	"github.com/sinter/sinter/pkg/internal/page"
 	"github.com/sinter/sinter/pkg/internal/progress"
 	"github.com/sinter/sinter/pkg/internal/report"
@@ -20,16 +22,34 @@ import (
 // Main runs sinter-render and returns its exit code.
 func Main(args []string) int {
 	var options usage.Output
-	command := usage.RenderCommand(&options)
+	var own usage.Render
+	command := usage.RenderCommand(&options, &own)
 	if _, err := command.Parse(args); err != nil {
 		return usage.Exit(err)
 	}
-	if isTerminal(os.Stdin) {
+	if term.IsTerminal(int(os.Stdin.Fd())) {
 		return usage.Exit(command.Errorf("sinter-render reads a stream on standard input"))
 	}
 	// Otherwise a closed standard error would end the run at its first line of progress.
 	signal.Ignore(syscall.SIGPIPE)
-	return render(options, os.Stdin, output(os.Stdout), output(os.Stderr), display(os.Stderr))
+	return render(options, os.Stdin, output(os.Stdout), output(os.Stderr), display(os.Stderr, own.Command))
+}
+
+func output(f *os.File) report.Output { return report.Output{Writer: f, Color: usage.TakesColor(f)} }
+
+// display returns the progress display for f, which is nil where there is to be none.
+func display(f *os.File, command string) *progress.Display {
+	switch {
+	case os.Getenv("SINTER_PROGRESS") == "plain":
+		return progress.Plain(f, command)
+	case usage.TakesControls(f):
+		fd := int(f.Fd())
+		return progress.Transient(f, func() int {
+			width, _, _ := term.GetSize(fd)
+			return width
+		})
+	}
+	return nil
 }
 
 // render uses the display only for text.

@@ -19,6 +19,8 @@ type plainLines struct {
 	sink                *sink
 	heartbeat, patience alarm
 
+	// expected names a scope whose lines cannot wait for the stream to name it.
+	expected string
 	// command is that of the open scope. Until there is one, lines are held.
 	command string
 	held    []string
@@ -49,7 +51,7 @@ func (p *plainLines) open(command string) {
 // close writes no line when there is no word.
 func (p *plainLines) close(word string) {
 	if p.held != nil {
-		p.open(resolveCommand)
+		p.open(p.expected)
 	}
 	p.heartbeat.stop()
 	if p.command != "" && word != "" {
@@ -65,7 +67,7 @@ func (p *plainLines) scope() string { return p.command }
 func (p *plainLines) update(s stage) {
 	if p.command == "" && p.held == nil {
 		p.scopeAt = time.Now()
-		p.patience.set(holdLimit, func() { p.open(resolveCommand) })
+		p.patience.set(holdLimit, func() { p.open(p.expected) })
 	}
 	if s.movedFrom(p.stage) {
 		p.movedAt = time.Now()

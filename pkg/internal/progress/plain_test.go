@@ -9,7 +9,7 @@ import (
 )
 
 func TestHeartbeatsDoubleUntilALineShowsProgress(t *testing.T) {
-	onBench(t, Plain, func(b *bench) {
+	onBench(t, log(""), func(b *bench) {
 		b.start(web01)
 		b.send(at(web01, "connect", "start", 0, 0, ""))
 		time.Sleep(31 * time.Second)
@@ -45,7 +45,7 @@ func TestHeartbeatsDoubleUntilALineShowsProgress(t *testing.T) {
 }
 
 func TestTheNumberOfLinesDoesNotFollowTheResources(t *testing.T) {
-	onBench(t, Plain, func(b *bench) {
+	onBench(t, log(""), func(b *bench) {
 		b.start(web01)
 		for i := range 1000 {
 			b.send(at(web01, "apply", "item", i, 1000, "file:f"))
@@ -65,7 +65,7 @@ func resolve(b *bench, takes time.Duration, end stream.ProgressState) {
 }
 
 func TestASingleTargetResolvesAndRunsInOneScope(t *testing.T) {
-	onBench(t, Plain, func(b *bench) {
+	onBench(t, log(""), func(b *bench) {
 		resolve(b, time.Second, "done")
 		b.start(web01)
 		b.send(ended(web01, stream.StatusIndeterminate))
@@ -79,7 +79,7 @@ func TestASingleTargetResolvesAndRunsInOneScope(t *testing.T) {
 }
 
 func TestSlowResolutionDoesNotKeepTheLogQuiet(t *testing.T) {
-	onBench(t, Plain, func(b *bench) {
+	onBench(t, log(""), func(b *bench) {
 		resolve(b, 40*time.Second, "failed")
 		b.send(stream.Error{})
 		b.wantLog(`
@@ -92,8 +92,22 @@ func TestSlowResolutionDoesNotKeepTheLogQuiet(t *testing.T) {
 	})
 }
 
+func TestSlowResolutionStaysInTheScopeOfAKnownCommand(t *testing.T) {
+	onBench(t, log("apply"), func(b *bench) {
+		resolve(b, 5*time.Second, "done")
+		b.start(web01)
+		b.send(ended(web01, stream.StatusSuccess))
+		b.wantLog(`
+| run: apply started
+| resolve: start 0/1
+| resolve: done 1/1 (5s)
+| run: apply completed (5s)
+`)
+	})
+}
+
 func TestEachExecutionWithoutSecretsHasAScopeBetweenItsHeaderAndReport(t *testing.T) {
-	onBench(t, Plain, func(b *bench) {
+	onBench(t, log(""), func(b *bench) {
 		b.marks = true
 		resolve(b, 0, "done")
 		b.send(stream.Target{Execution: web01}, stream.Target{Execution: web02, Secrets: true}, stream.Run{Mode: stream.ModeAudit})
@@ -118,7 +132,7 @@ func TestEachExecutionWithoutSecretsHasAScopeBetweenItsHeaderAndReport(t *testin
 }
 
 func TestAParallelLogCountsHosts(t *testing.T) {
-	onBench(t, Plain, func(b *bench) {
+	onBench(t, log(""), func(b *bench) {
 		b.send(stream.Target{Execution: web01}, stream.Target{Execution: web02}, stream.Run{Mode: stream.ModeApply, Parallel: 2},
 			stream.Start{Execution: web01}, stream.Start{Execution: web02}, at(web01, "connect", "start", 0, 0, ""),
 			ended(web02, stream.StatusApplyFailed), ended(web01, stream.StatusSuccess))

@@ -4,6 +4,7 @@
 package progress
 
 import (
+	"cmp"
 	"io"
 	"sync"
 
@@ -43,10 +44,10 @@ func Transient(w io.Writer, width func() int) *Display {
 	return d
 }
 
-// Plain returns a Display that writes lines for a log.
-func Plain(w io.Writer) *Display {
+// Plain returns a Display that writes lines for a log. Command is that of the run to come, or "" if it is not known.
+func Plain(w io.Writer, command string) *Display {
 	d := &Display{sink: newSink(w)}
-	d.style = &plainLines{sink: d.sink, heartbeat: alarm{lock: &d.lock}, patience: alarm{lock: &d.lock}}
+	d.style = &plainLines{sink: d.sink, expected: cmp.Or(command, resolveCommand), heartbeat: alarm{lock: &d.lock}, patience: alarm{lock: &d.lock}}
 	return d
 }
 
@@ -128,7 +129,6 @@ func (d *Display) Close(refused bool) {
 	d.locked(func() {
 		word := ""
 		if d.resolving && refused {
-			d.style.open(resolveCommand)
 			word = failed
 		}
 		d.style.close(word)
@@ -151,7 +151,7 @@ const (
 	indeterminate = "indeterminate"
 )
 
-// resolveCommand names the scope of target resolution when no host stage has yet said what the run is.
+// resolveCommand names the scope of target resolution when nobody has yet said what the run is.
 const resolveCommand = "resolve"
 
 func closingWord(code int) string {

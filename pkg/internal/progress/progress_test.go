@@ -43,6 +43,10 @@ func onBench(t *testing.T, open func(io.Writer) *Display, test func(*bench)) {
 	})
 }
 
+func log(command string) func(io.Writer) *Display {
+	return func(w io.Writer) *Display { return Plain(w, command) }
+}
+
 func terminal(width int) func(io.Writer) *Display {
 	return func(w io.Writer) *Display { return Transient(w, func() int { return width }) }
 }
@@ -112,7 +116,7 @@ func TestAStalledTerminalCostsHalfASecondAScope(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		reader, stalled := io.Pipe()
 		defer reader.Close()
-		b, began := &bench{T: t, display: Plain(stalled)}, time.Now()
+		b, began := &bench{T: t, display: Plain(stalled, "")}, time.Now()
 		b.start(web01)
 		for i := range 1000 {
 			b.send(at(web01, fmt.Sprint("stage", i), "start", 0, 0, ""))

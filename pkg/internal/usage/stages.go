@@ -16,6 +16,12 @@ type Apply struct {
 	Revert bool `long:"revert" description:"Undo the apply whose journal is the input"`
 }
 
+// Render holds what the umbrella tells sinter-render.
+type Render struct {
+	// Command names the run for progress that comes before the stream does so.
+	Command string `long:"command" hidden:"true" choice:"plan" choice:"apply" choice:"audit" choice:"revert"`
+}
+
 // ResolveCommand is the command line of sinter-resolve.
 func ResolveCommand(target *Target, own *Resolve) Command {
 	return Command{
@@ -53,11 +59,11 @@ func ApplyCommand(own *Apply, hosts *Hosts, changes *Changes) Command {
 }
 
 // RenderCommand is the command line of sinter-render.
-func RenderCommand(output *Output) Command {
+func RenderCommand(output *Output, own *Render) Command {
 	return Command{
 		Name:    "sinter-render",
 		Summary: "Print the report of a stream, and exit with the code of its run",
 		Example: "sinter-render --format html <plan.ndjson >plan.html",
-		Options: []any{output},
+		Options: []any{output, own},
 	}
 }

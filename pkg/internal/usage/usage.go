@@ -16,7 +16,6 @@ import (
 
 	"github.com/sinter/sinter/pkg/internal/diag"
 	"github.com/sinter/sinter/pkg/internal/exit"
-	"github.com/sinter/sinter/pkg/internal/plain"
 	"github.com/sinter/sinter/pkg/internal/version"
 )
 
@@ -107,6 +106,6 @@ func Exit(err error) int {
 			return exit.OK
 		}
 	}
-	fmt.Fprintln(os.Stderr, "sinter:", plain.Escape(err.Error()))
+	Complain(err)
 	return exit.Invalid
 }
