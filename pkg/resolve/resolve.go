@@ -12,7 +12,6 @@ import (
 
 	"github.com/sinter/sinter/pkg/internal/exit"
 	"github.com/sinter/sinter/pkg/internal/heap"
-	"github.com/sinter/sinter/pkg/internal/plain"
 	"github.com/sinter/sinter/pkg/internal/resolver"
 	"github.com/sinter/sinter/pkg/internal/usage"
 	"github.com/sinter/sinter/pkg/stream"
@@ -40,17 +39,17 @@ func Main(args []string) int {
 	out := newOutput()
 	out.emit(stream.Begin{Version: stream.Version})
 	if own.Validate {
+		request.Target = usage.Target{}
 		err = resolver.Validate(operands[0], out.emit)
 	} else {
 		err = resolver.Resolve(context.Background(), request, out.emit)
 	}
 	code := exit.OK
 	if err != nil && out.err == nil {
-		refusal := resolver.Refusal(err)
-		resolver.AllowQuotes(refusal.Problems)
+		refusal := request.Refusal(err)
 		out.emit(refusal)
 		if code = exit.ForClass(refusal.Class); !isPiped() {
-			defer fmt.Fprintln(os.Stderr, "sinter:", plain.Escape(refusal.Message))
+			defer usage.Complain(errors.New(refusal.Message))
 		}
 	}
 	if err := out.emit(stream.End{}); err != nil {

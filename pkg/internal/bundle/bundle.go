@@ -2,6 +2,7 @@
 package bundle
 
 import (
+	"cmp"
 	"errors"
 	"os"
 	"path/filepath"
@@ -43,9 +44,10 @@ func Is(doc value.Value) bool {
 	return listed && !resources
 }
 
-// Decode checks doc, the content of the bundle at path.
+// Decode checks doc, the content of the bundle at path. If only some entries are at
+// fault it returns the others with the error, so that they can be checked too.
 func Decode(path string, doc value.Value) (*Bundle, error) {
-	file := File{Name: stem(filepath.Base(path))}
+	var file File
 	if err := field.Decode("the bundle", doc, &file); err != nil {
 		return nil, err
 	}
@@ -53,11 +55,12 @@ func Decode(path string, doc value.Value) (*Bundle, error) {
 	if len(file.Recipes) == 0 {
 		return nil, diag.Errorf(listed.At, "the bundle lists no recipes: add one")
 	}
-	bundle := &Bundle{Name: file.Name}
+	bundle := &Bundle{Name: cmp.Or(file.Name, stem(filepath.Base(path)))}
 	var problems []error
 	seen := map[string]string{}
-	for i, written := range file.Recipes {
-		entry := Entry{Path: written, At: listed.Items[i].At}
+	for i, name := range names(file.Recipes) {
+		written := file.Recipes[i]
+		entry := Entry{Name: name, Path: written, At: listed.Items[i].At}
 		if !filepath.IsAbs(written) {
 			entry.Path = filepath.Join(filepath.Dir(path), written)
 		}
@@ -68,17 +71,12 @@ func Decode(path string, doc value.Value) (*Bundle, error) {
 		}
 		if first, twice := seen[actual]; twice {
 			problems = append(problems, diag.Errorf(entry.At, "the recipe %s is already listed, as %s: list it once", written, first))
+			continue
 		}
 		seen[actual] = written
 		bundle.Entries = append(bundle.Entries, entry)
 	}
-	if err := errors.Join(problems...); err != nil {
-		return nil, err
-	}
-	for i, name := range names(file.Recipes) {
-		bundle.Entries[i].Name = name
-	}
-	return bundle, nil
+	return bundle, errors.Join(problems...)
 }
 
 func realPath(path string) (string, error) {

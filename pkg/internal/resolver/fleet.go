@@ -28,13 +28,21 @@ type fleet struct {
 	selections []stream.Selection
 }
 
+// inventory returns the path of the inventory in use, if one is.
+func (r *Request) inventory() string {
+	if r.Match == "" {
+		return r.Inventory
+	}
+	return cmp.Or(r.Inventory, os.Getenv("SINTER_INVENTORY"))
+}
+
 // settle turns an ad hoc target into options, and refuses options that contradict each other.
 func (r *Request) settle() error {
 	if r.Match != "" {
 		if r.Host != "" {
 			return errors.New("the ad hoc form takes no --host: its first word names the hosts")
 		}
-		r.Inventory = cmp.Or(r.Inventory, os.Getenv("SINTER_INVENTORY"))
+		r.Inventory = r.inventory()
 		switch {
 		case r.Inventory != "", r.Match == localhost:
 		case inventory.IsCompound(r.Match) || strings.ContainsAny(r.Match, "*?,") || strings.Contains(r.Match, "[") && !strings.Contains(r.Match, ":"):

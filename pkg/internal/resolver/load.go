@@ -53,18 +53,18 @@ func (r *Request) load(files *document.Files) (*work, error) {
 func load(files *document.Files, path string) (*work, error) {
 	// A file that does not parse goes to a loader all the same, which can say more about why.
 	doc, _ := files.Load(path)
-	if !bundle.Is(doc) {
+	if !isBundle(path, doc) {
 		return single(loadPart(files, path, doc, ""))
 	}
 	listed, err := bundle.Decode(path, doc)
-	if err != nil {
+	if listed == nil {
 		return nil, err
 	}
 	w := &work{bundle: &stream.Bundle{Name: listed.Name, Path: path}}
-	var problems []error
+	problems := []error{err}
 	for _, entry := range listed.Entries {
 		doc, _ := files.Load(entry.Path)
-		if bundle.Is(doc) {
+		if isBundle(entry.Path, doc) {
 			problems = append(problems, diag.Errorf(entry.At, "%s is a bundle, and bundles do not nest: list its recipes here", entry.Path))
 			continue
 		}
@@ -73,6 +73,9 @@ func load(files *document.Files, path string) (*work, error) {
 	}
 	return w, errors.Join(problems...)
 }
+
+// isBundle lets a file that is a state file by its ending have a state called recipes.
+func isBundle(path string, doc value.Value) bool { return bundle.Is(doc) && !statefile.Is(path, doc) }
 
 func single(p *part, err error) (*work, error) { return &work{parts: []*part{p}}, err }
 

@@ -14,26 +14,39 @@ import (
 
 var (
 	// A template is as sensitive as its resource, which another file declares. So only
-	// what has the ending and the keys of a recipe, bundle, inventory or state file is quoted.
+	// what has the ending and the keys of a recipe, bundle or state file is quoted.
 	documentName = regexp.MustCompile(`(?i)\.(ya?ml|json|toml|sls|zy)$`)
-	documentKey  = regexp.MustCompile(`(?m)^\W*(version|vars|resources|recipes|handlers|include|hosts)\b|\b(file|service|pkg|cmd|user|group)\.[a-z]+"?:`)
+	recipeKey    = regexp.MustCompile(`\b(resources|handlers|recipes|(file|service|pkg|cmd|user|group)\.[a-z]+)["'\]]*\s*[:=\n]`)
+	// Failing those, a likely key will do, unless the file may be an inventory in a recipe's place.
+	likelyKey    = regexp.MustCompile(`(?m)^\W*(version|vars|include|hosts)\b`)
+	inventoryKey = regexp.MustCompile(`(?m)^[\s{"'\[]*(hosts|groups)\b|"hosts"\s*:\s*\{`)
 	// mark also finds the ways to misspell "sensitive". hint finds names that usually lead a secret.
-	mark = regexp.MustCompile(`(?i)\bs[ens]{2,3}[aeit]{1,4}v`)
-	hint = regexp.MustCompile(`(?i)passw|token|secret`)
-	// An inventory does not say which of its vars a recipe declares sensitive.
-	inventoryKey = regexp.MustCompile(`(?m)^[{"\[]*(hosts|groups)\b|"hosts"\s*:\s*\{`)
-	anchor       = regexp.MustCompile(`[\s\[{,]&[^\s&]`)
+	mark   = regexp.MustCompile(`(?i)\bs[ens]{2,3}[aeit]{1,4}v`)
+	hint   = regexp.MustCompile(`(?i)passw|token|secret`)
+	anchor = regexp.MustCompile(`[\s\[{,]&[^\s&]`)
+	// YAML counts these as line ends, so after one its numbers name other lines than ours do.
+	oddBreak = regexp.MustCompile(`\r[^\n]|[\x{85}\x{2028}\x{2029}]`)
 )
 
-// AllowQuotes marks the problems whose source line a report may show.
-func AllowQuotes(problems []stream.Problem) {
+// allowQuotes marks the problems whose source line a report may show. It shows none
+// of the inventory, which does not say which of its vars a recipe declares sensitive.
+func allowQuotes(problems []stream.Problem, inventory string) {
 	judges := map[string]func(line int) bool{}
 	for i, p := range problems {
+		if p.Line == 0 || sameFile(p.File, inventory) {
+			continue
+		}
 		if judges[p.File] == nil {
 			judges[p.File] = publicLines(p.File)
 		}
-		problems[i].Quotable = p.Line > 0 && judges[p.File](p.Line)
+		problems[i].Quotable = judges[p.File](p.Line)
 	}
+}
+
+func sameFile(a, b string) bool {
+	first, _ := os.Stat(a)
+	second, _ := os.Stat(b)
+	return os.SameFile(first, second)
 }
 
 // publicLines returns a test for the lines of a file that hold nothing sensitive.
@@ -41,7 +54,7 @@ func publicLines(path string) func(line int) bool {
 	none := func(int) bool { return false }
 	text := readDocument(path)
 	switch {
-	case !documentKey.MatchString(text), inventoryKey.MatchString(text) && strings.Contains(text, "var"):
+	case oddBreak.MatchString(text), !recipeKey.MatchString(text) && (!likelyKey.MatchString(text) || inventoryKey.MatchString(text)):
 		return none
 	case !mark.MatchString(text) && !hint.MatchString(text):
 		return func(int) bool { return true }

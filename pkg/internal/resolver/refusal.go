@@ -12,7 +12,7 @@ import (
 const maxProblems = 200
 
 // Refusal describes err for the stream, with each of its problems once.
-func Refusal(err error) stream.Error {
+func (r Request) Refusal(err error) stream.Error {
 	refusal := stream.Error{Failure: exit.Failure(err, stream.ClassSchema)}
 	problems := diag.Problems(err)
 	if len(problems) == 1 && problems[0].At.File == "" {
@@ -24,6 +24,10 @@ func Refusal(err error) stream.Error {
 			refusal.Problems = append(refusal.Problems, stream.Problem{File: p.At.File, Line: p.At.Line, Column: p.At.Column, Message: p.Message})
 		}
 		seen[p] = true
+	}
+	allowQuotes(refusal.Problems, r.inventory())
+	if unlisted := len(seen) - maxProblems; unlisted > 0 {
+		refusal.Problems = append(refusal.Problems, stream.Problem{Message: fmt.Sprintf("%d more problem(s) are not listed: correct these first", unlisted)})
 	}
 	refusal.Message = problems[0].Error()
 	if more := len(seen) - 1; more > 0 {

@@ -24,6 +24,10 @@ func TestNoLineWithASensitiveValueIsQuotable(t *testing.T) {
 		"one.json":        `{"vars": {"b": 1, "a": {"value": "canary", "sensitive": true}}}`,
 		"table.toml":      "[vars.a]\nvalue = 'canary'\nsensitive = true\n",
 		"hosts.yaml":      "hosts:\n  a:\n    vars:\n      key: canary\n",
+		"indented.yaml":   "  hosts:\n    a: {vras: {key: canary}}\n",
+		"targets.toml":    "version = 1\n[[resources]]\n[vars]\na = 'shown'\n[targets]\nhosts = ['shown']\n",
+		"states.sls":      "hosts:\n  user.present:\n    groups: [shown]\n",
+		"returns.yaml":    "vars:\r  a: {value: canary, sensitive: true}\r",
 		"template.conf":   "version: canary {{\n",
 	} {
 		path := filepath.Join(t.TempDir(), name)
@@ -32,7 +36,7 @@ func TestNoLineWithASensitiveValueIsQuotable(t *testing.T) {
 		}
 		for i, line := range strings.Split(text, "\n") {
 			problems := []stream.Problem{{File: path, Line: i + 1}}
-			AllowQuotes(problems)
+			allowQuotes(problems, "")
 			if quotable := problems[0].Quotable; quotable && strings.Contains(line, "canary") || !quotable && strings.Contains(line, "shown") {
 				t.Errorf("%s: %q has quotable = %v", name, line, quotable)
 			}
@@ -42,9 +46,19 @@ func TestNoLineWithASensitiveValueIsQuotable(t *testing.T) {
 
 func TestARefusalListsEachProblemOnce(t *testing.T) {
 	first, second := diag.Errorf(diag.Position{File: "a", Line: 1}, "first"), diag.Errorf(diag.Position{File: "a", Line: 2}, "second")
-	got := Refusal(errors.Join(first, second, first))
+	got := Request{}.Refusal(errors.Join(first, second, first))
 	if len(got.Problems) != 2 || got.Message != "a:1: first (and 1 more)" || got.Class != stream.ClassSchema {
 		t.Errorf("got %+v", got)
+	}
+}
+
+func TestARefusalCountsTheProblemsThatItLeavesOut(t *testing.T) {
+	var problems []error
+	for line := range maxProblems + 3 {
+		problems = append(problems, diag.Errorf(diag.Position{File: "a", Line: line + 1}, "wrong"))
+	}
+	if rest := (Request{}).Refusal(errors.Join(problems...)).Problems[maxProblems:]; len(rest) != 1 || !strings.HasPrefix(rest[0].Message, "3 more") {
+		t.Errorf("got %+v", rest)
 	}
 }
 
