@@ -45,6 +45,18 @@ type Inventory struct {
 	// names and each list of groupsOf are sorted.
 	names    []string
 	groupsOf map[string][]string
+	hints    int
+}
+
+// maxHints is how many wrong names get the nearest right one. Each search goes
+// through all names, and a renamed fleet makes every name wrong.
+const maxHints = 20
+
+func (inv *Inventory) hint(name string, valid []string) string {
+	if inv.hints++; inv.hints > maxHints {
+		return ""
+	}
+	return diag.Hint(name, valid)
 }
 
 // Is reports whether doc is plainly an inventory, and so not a state file with a state called hosts.
@@ -111,7 +123,7 @@ func (inv *Inventory) addGroup(group value.Field) error {
 	for _, member := range members.Items {
 		switch _, defined := inv.file.Hosts[member.Text]; {
 		case !defined:
-			problems = append(problems, diag.Errorf(member.At, "group %s lists the host %q, which the inventory does not define%s", group.Name, member.Text, diag.Hint(member.Text, inv.names)))
+			problems = append(problems, diag.Errorf(member.At, "group %s lists the host %q, which the inventory does not define%s", group.Name, member.Text, inv.hint(member.Text, inv.names)))
 		case listed[member.Text]:
 			problems = append(problems, diag.Errorf(member.At, "group %s lists the host %q twice: remove one", group.Name, member.Text))
 		default:

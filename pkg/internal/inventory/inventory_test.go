@@ -62,6 +62,17 @@ func TestAMalformedInventoryNamesThePlaceAndCause(t *testing.T) {
 	}
 }
 
+func TestOnlyTheFirstWrongNamesAreLookedFor(t *testing.T) {
+	doc, err := document.Parse("hosts.yaml", []byte("hosts: {web: }\ngroups: {all: {hosts: ["+strings.Repeat("wbe, ", 100)+"]}}"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	_, err = Decode("hosts.yaml", doc)
+	if text := err.Error(); strings.Count(text, "does not define") != 100 || strings.Count(text, "did you mean") != maxHints {
+		t.Error(text)
+	}
+}
+
 func TestPathsStartAtTheInventory(t *testing.T) {
 	want := sshconfig.Request{Host: "a.invalid", Port: 2200, User: "me", KnownHosts: "site/keys/known", IdentityFiles: []string{"~/key", "/key"}}
 	if got := sample(t).Request("web01"); !reflect.DeepEqual(got, want) {

@@ -9,7 +9,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/sinter/sinter/pkg/internal/diag"
 	"github.com/sinter/sinter/pkg/stream"
 )
 
@@ -47,7 +46,7 @@ func (inv *Inventory) Limit(list string) (Choice, error) {
 		}
 		hosts = append(hosts, inv.file.Groups[term].Hosts...)
 		if len(hosts) == 0 {
-			return nil, fmt.Errorf("--limit %q matches no host of %s%s", term, inv.path, diag.Hint(term, append(inv.groupNames(), inv.names...)))
+			return nil, fmt.Errorf("--limit %q matches no host of %s%s", term, inv.path, inv.hint(term, append(inv.groupNames(), inv.names...)))
 		}
 		for _, host := range hosts {
 			choice.add(host, "limit:"+term)
@@ -80,7 +79,7 @@ func (inv *Inventory) Match(target string) (Choice, error) {
 		choice.add(host, "match:"+target)
 	}
 	if err == nil && len(choice) == 0 {
-		err = fmt.Errorf("%q matches no host of %s%s", target, inv.path, diag.Hint(target, inv.names))
+		err = fmt.Errorf("%q matches no host of %s%s", target, inv.path, inv.hint(target, inv.names))
 	}
 	return choice, err
 }
@@ -97,7 +96,7 @@ func (inv *Inventory) groupNames() []string { return slices.Sorted(maps.Keys(inv
 
 func (inv *Inventory) chooseHost(choice Choice, name string) error {
 	if _, defined := inv.file.Hosts[name]; !defined {
-		return fmt.Errorf("the target host %q is not defined in %s%s", name, inv.path, diag.Hint(name, inv.names))
+		return fmt.Errorf("the target host %q is not defined in %s%s", name, inv.path, inv.hint(name, inv.names))
 	}
 	choice.add(name, "host:"+name)
 	return nil
@@ -106,7 +105,7 @@ func (inv *Inventory) chooseHost(choice Choice, name string) error {
 func (inv *Inventory) chooseGroup(choice Choice, name string) error {
 	group, defined := inv.file.Groups[name]
 	if !defined {
-		return fmt.Errorf("the target group %q is not defined in %s%s", name, inv.path, diag.Hint(name, inv.groupNames()))
+		return fmt.Errorf("the target group %q is not defined in %s%s", name, inv.path, inv.hint(name, inv.groupNames()))
 	}
 	for _, host := range group.Hosts {
 		choice.add(host, "group:"+name)
