@@ -31,6 +31,7 @@ func (o *options) applying(own ...any) []any {
 }
 
 func (o *options) resolve(own usage.Resolve, operands []string) *stage {
+	own.Quiet = o.hosts.AskSudoPassword
 	return &stage{name: "resolve", args: slices.Concat(usage.Args(&o.target, &own), []string{"--"}, operands)}
 }
 

@@ -33,7 +33,7 @@ func Main(args []string) int {
 	case own.Match != "" && own.Validate:
 		return usage.Exit(command.Errorf("--validate takes a file, not --match"))
 	}
-	request.Operands, request.Match = operands, own.Match
+	request.Operands, request.Match, request.Quiet = operands, own.Match, own.Quiet
 
 	heap.Pace()
 	out := newOutput()

@@ -99,7 +99,7 @@ func loadPart(files *document.Files, path string, doc value.Value, name string) 
 }
 
 func newPart(files *document.Files, loaded *model.Recipe) (*part, error) {
-	declared, err := model.Expand(files, loaded, nil)
+	declared, err := model.Expand(loaded, nil)
 	return &part{recipe: loaded, declared: declared, recent: map[string]*model.Expansion{}}, err
 }
 

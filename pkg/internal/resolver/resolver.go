@@ -24,6 +24,8 @@ type Request struct {
 	Operands []string
 	// Match is the TARGET of the ad hoc form.
 	Match string
+	// Quiet leaves out the progress records.
+	Quiet bool
 }
 
 // Emit takes the records between begin and end.
@@ -86,7 +88,7 @@ func Resolve(ctx context.Context, r Request, emit Emit) error {
 	var connections map[string]*stream.SSH
 	if reach != nil {
 		progress := emit
-		if client == nil || slices.ContainsFunc(work.parts, (*part).hasSecrets) {
+		if r.Quiet || client == nil || slices.ContainsFunc(work.parts, (*part).hasSecrets) {
 			progress = func(stream.Record) error { return nil }
 		}
 		if connections, err = reach.wait(progress); err != nil {

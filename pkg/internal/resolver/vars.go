@@ -89,7 +89,7 @@ func (o *overrides) expand(files *document.Files, p *part, host string) (*model.
 	if expansion, known := p.recent[origins.String()]; known {
 		return expansion, nil
 	}
-	expansion, err := model.Expand(files, p.recipe, all)
+	expansion, err := model.Expand(p.recipe, all)
 	if err != nil {
 		return nil, onHost(host, err)
 	}

@@ -4,6 +4,8 @@ package usage
 type Resolve struct {
 	Validate bool   `long:"validate" description:"Check FILE and sum it up; ignore the target options"`
 	Match    string `long:"match" value-name:"TARGET" unquote:"false" description:"Run the operands, an ad hoc state, on the hosts that TARGET matches"`
+	// Quiet is for when a prompt will follow. Render draws in its own time, so it could erase that.
+	Quiet bool `long:"quiet" description:"Write no progress; use it before a stage with --ask-sudo-password"`
 }
 
 // Observe holds the options that only sinter-observe has.
