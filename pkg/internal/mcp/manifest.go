@@ -54,7 +54,7 @@ func (m manifest) load() (*loaded, error) {
 	if err != nil {
 		return nil, err
 	}
-	expansion, err := model.Expand(files, r, nil)
+	expansion, err := model.Expand(r, nil)
 	if err != nil {
 		return nil, err
 	}

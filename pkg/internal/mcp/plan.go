@@ -12,6 +12,7 @@ import (
 	"github.com/sinter/sinter/pkg/internal/engine"
 	"github.com/sinter/sinter/pkg/internal/report"
 	"github.com/sinter/sinter/pkg/internal/resolver"
+	"github.com/sinter/sinter/pkg/internal/transport"
 	"github.com/sinter/sinter/pkg/stream"
 )
 
@@ -62,14 +63,14 @@ type hostRequest struct {
 }
 
 func (all targets) plan(ctx context.Context, in hostRequest) (json.RawMessage, error) {
-	return all.observe(ctx, in, stream.ModePlan, func(job engine.Job) stream.Outcome { return engine.Plan(ctx, job, nil) })
+	return all.observe(ctx, in, stream.ModePlan)
 }
 
 func (all targets) audit(ctx context.Context, in hostRequest) (json.RawMessage, error) {
-	return all.observe(ctx, in, stream.ModeAudit, func(job engine.Job) stream.Outcome { return engine.Audit(ctx, job) })
+	return all.observe(ctx, in, stream.ModeAudit)
 }
 
-func (all targets) observe(ctx context.Context, in hostRequest, mode stream.Mode, run func(engine.Job) stream.Outcome) (json.RawMessage, error) {
+func (all targets) observe(ctx context.Context, in hostRequest, mode stream.Mode) (json.RawMessage, error) {
 	t, err := all.find(in.Target)
 	if err != nil {
 		return nil, err
@@ -80,12 +81,21 @@ func (all targets) observe(ctx context.Context, in hostRequest, mode stream.Mode
 	}
 	v := newVeil(t.ssh)
 	o.filter = v.record
-	outcome := run(o.job)
-	if ctx.Err() != nil {
-		return nil, errors.New("the call was cancelled")
+	var fault transport.Fault
+	var outcome stream.Outcome
+	if ctx = transport.NoteFault(ctx, &fault); mode == stream.ModeAudit {
+		outcome = engine.Audit(ctx, o.job)
+	} else {
+		outcome = engine.Plan(ctx, o.job, nil)
 	}
-	if outcome.Error != nil {
-		return nil, fmt.Errorf("cannot %s %s: %w", mode, t.name, v.failure(*outcome.Error))
+	switch {
+	case ctx.Err() != nil:
+		return nil, errors.New("the call was cancelled")
+	case fault != "":
+		// A connection's own error may name resolvers, sockets and files that no veil knows.
+		return nil, fmt.Errorf("cannot %s %s: %s (whoever runs this server can see why by running sinter plan on that host)", mode, t.name, fault)
+	case outcome.Error != nil:
+		return nil, fmt.Errorf("cannot %s %s: %s", mode, t.name, v.text(outcome.Error.Message))
 	}
 	return o.document(outcome)
 }

@@ -2,7 +2,6 @@ package mcp
 
 import (
 	"cmp"
-	"errors"
 	"regexp"
 	"slices"
 	"strings"
@@ -89,31 +88,4 @@ func (v veil) record(record stream.Record) stream.Record {
 		return r
 	}
 	return record
-}
-
-// failure words a failure for the client. Nothing of a connection's own error
-// is passed on, because it may name resolvers, sockets and files that no veil knows.
-func (v veil) failure(f stream.Failure) error {
-	if f.Class != stream.ClassConnect {
-		return errors.New(v.text(f.Message))
-	}
-	cause := "it could not be reached, or cannot be managed"
-	message := strings.ToLower(v.text(f.Message))
-	for _, c := range connectCauses {
-		if strings.Contains(message, c.sign) {
-			cause = c.cause
-			break
-		}
-	}
-	return errors.New(cause + " (whoever runs this server can see why by running sinter plan on that host)")
-}
-
-var connectCauses = []struct{ sign, cause string }{
-	{"host key", "its host key is not trusted"},
-	{"sudo", "sudo was refused there"},
-	{"authenticat", "the login was refused"},
-	{"log in", "the login was refused"},
-	{"refused", "the connection was refused"},
-	{"timeout", "it did not answer in time"},
-	{"timed out", "it did not answer in time"},
 }

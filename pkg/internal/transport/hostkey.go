@@ -3,14 +3,10 @@ package transport
 import (
 	"bytes"
 	"errors"
-	"fmt"
 	"slices"
 
 	"golang.org/x/crypto/ssh"
 )
-
-// untrusted is the refusal of a host's key.
-type untrusted struct{ error }
 
 // hostKeyAlgorithms lists, best first, each type of key with an algorithm for it and for its certificates.
 var hostKeyAlgorithms = []struct{ keyType, plain, certified string }{
@@ -52,7 +48,7 @@ func (k *knownHosts) check(offered ssh.PublicKey) error {
 	}
 	for _, each := range involved {
 		if line := lineOf(each, k.revoked); line != 0 {
-			return refuse("its host key %s is revoked by %s:%d (give the host a new key, and record that one)", describe(key), k.file, line)
+			return Untrusted.errorf("its host key %s is revoked by %s:%d (give the host a new key, and record that one)", describe(key), k.file, line)
 		}
 	}
 	if lineOf(key, k.keys) != 0 {
@@ -61,7 +57,7 @@ func (k *knownHosts) check(offered ssh.PublicKey) error {
 	if isCert {
 		if line := lineOf(cert.SignatureKey, k.authorities); line != 0 {
 			if err := k.checkCertificate(cert); err != nil {
-				return refuse("the certificate of its host key %s, from the authority at %s:%d, is not valid: %v (issue a new one)", describe(key), k.file, line, err)
+				return Untrusted.errorf("the certificate of its host key %s, from the authority at %s:%d, is not valid: %v (issue a new one)", describe(key), k.file, line, err)
 			}
 			return nil
 		}
@@ -86,16 +82,14 @@ func (k *knownHosts) refusal(key ssh.PublicKey) error {
 	switch {
 	case k.keys != nil:
 		at := max(0, slices.IndexFunc(k.keys, func(known knownKey) bool { return known.Type() == key.Type() }))
-		return refuse("its host key has changed: it offers %s, and %s:%d records another for %s (someone may be intercepting the connection; if the host was reinstalled, check the fingerprint and replace that line)", describe(key), k.file, k.keys[at].line, identity)
+		return Untrusted.errorf("its host key has changed: it offers %s, and %s:%d records another for %s (someone may be intercepting the connection; if the host was reinstalled, check the fingerprint and replace that line)", describe(key), k.file, k.keys[at].line, identity)
 	case k.damaged != 0:
-		return refuse("its host key %s is unknown: the line for %s at %s:%d is damaged (check the fingerprint, and record the key again)", describe(key), identity, k.file, k.damaged)
+		return Untrusted.errorf("its host key %s is unknown: the line for %s at %s:%d is damaged (check the fingerprint, and record the key again)", describe(key), identity, k.file, k.damaged)
 	case k.authorities != nil:
-		return refuse("its host key %s is unknown: it has no certificate from the authority at %s:%d (certify the key, or check the fingerprint and record it for %s)", describe(key), k.file, k.authorities[0].line, identity)
+		return Untrusted.errorf("its host key %s is unknown: it has no certificate from the authority at %s:%d (certify the key, or check the fingerprint and record it for %s)", describe(key), k.file, k.authorities[0].line, identity)
 	}
-	return refuse("its host key %s is unknown: %s has no line for %s (check the fingerprint on the host, then record the key by logging in once with ssh, or with ssh-keyscan)", describe(key), k.file, identity)
+	return Untrusted.errorf("its host key %s is unknown: %s has no line for %s (check the fingerprint on the host, then record the key by logging in once with ssh, or with ssh-keyscan)", describe(key), k.file, identity)
 }
-
-func refuse(format string, args ...any) error { return untrusted{fmt.Errorf(format, args...)} }
 
 func describe(key ssh.PublicKey) string { return key.Type() + " " + ssh.FingerprintSHA256(key) }
 

@@ -16,16 +16,11 @@ import (
 	"github.com/sinter/sinter/pkg/stream"
 )
 
-// usualTries is sshd's default MaxAuthTries.
-const usualTries = 6
-
 // keys are the user's keys for one login.
 type keys struct {
 	// matching and others are the agent's keys: those of the identity files, and the rest.
 	matching, others, files []ssh.Signer
-	// displaced says that the order last given out had others before files.
-	displaced bool
-	agent     net.Conn
+	agent                   net.Conn
 	// used names the identity files that gave a key, and remarks say why others did not.
 	used, remarks []string
 }
@@ -101,19 +96,12 @@ func holds(signers []ssh.Signer, key ssh.PublicKey) bool {
 	return slices.ContainsFunc(signers, func(s ssh.Signer) bool { return bytes.Equal(s.PublicKey().Marshal(), key.Marshal()) })
 }
 
-// inOrder puts the agent first, unless it has so many keys that a server would hang up before the files.
-func (k *keys) inOrder() []ssh.Signer {
-	all := slices.Concat(k.matching, k.others, k.files)
-	if len(all) > usualTries {
-		return k.configuredFirst()
+// inOrder puts the agent's keys first. With filesFirst, those that match no identity file go last.
+func (k *keys) inOrder(filesFirst bool) []ssh.Signer {
+	if filesFirst {
+		return slices.Concat(k.matching, k.files, k.others)
 	}
-	k.displaced = len(k.others) > 0 && len(k.files) > 0
-	return all
-}
-
-func (k *keys) configuredFirst() []ssh.Signer {
-	k.displaced = false
-	return slices.Concat(k.matching, k.files, k.others)
+	return slices.Concat(k.matching, k.others, k.files)
 }
 
 // String says what there was to offer, and what was passed over.

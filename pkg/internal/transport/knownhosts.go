@@ -56,7 +56,7 @@ func readKnownHosts(s *stream.SSH) (*knownHosts, error) {
 	if errors.Is(err, fs.ErrNotExist) {
 		return k, nil // every key is unknown, and the refusal shows the fingerprint
 	} else if err != nil {
-		return nil, fmt.Errorf("cannot read the known hosts: %w (name a readable file with --known-hosts)", err)
+		return nil, Untrusted.errorf("cannot read the known hosts: %w (name a readable file with --known-hosts)", err)
 	}
 	defer file.Close()
 	lines := bufio.NewScanner(plain.Decode(file))
@@ -67,7 +67,7 @@ func readKnownHosts(s *stream.SSH) (*knownHosts, error) {
 		}
 	}
 	if err := lines.Err(); err != nil {
-		return nil, fmt.Errorf("cannot read the known hosts in %s: %w (name a known_hosts file with --known-hosts)", k.file, err)
+		return nil, Untrusted.errorf("cannot read the known hosts in %s: %w (name a known_hosts file with --known-hosts)", k.file, err)
 	}
 	return k, nil
 }
@@ -107,7 +107,7 @@ func (k *knownHosts) revoke(fields []string, line int) error {
 	if len(fields) >= 3 && !k.matches(fields[0]) {
 		return nil
 	}
-	return fmt.Errorf("the @revoked line %s:%d is damaged, so it may be this host's key that is revoked (repair or remove that line)", k.file, line)
+	return Untrusted.errorf("the @revoked line %s:%d is damaged, so it may be this host's key that is revoked (repair or remove that line)", k.file, line)
 }
 
 func parseKey(text string) ssh.PublicKey {

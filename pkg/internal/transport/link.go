@@ -64,7 +64,7 @@ func (l *link) fail(cause error) {
 
 // failAfter ends the link unless the timer is stopped. The format is given the limit.
 func (l *link) failAfter(limit time.Duration, format string) *time.Timer {
-	return time.AfterFunc(limit, func() { l.fail(fmt.Errorf(format, limit)) })
+	return time.AfterFunc(limit, func() { l.fail(Silent.errorf(format, limit)) })
 }
 
 // cause is nil while the link lasts.

@@ -48,7 +48,8 @@ func (l *local) start(command string) (*Process, error) {
 	defer inR.Close()
 	defer outW.Close()
 	defer errW.Close()
-	l.pipes = append(l.pipes, inW, outR, errR)
+	// The input is closed last, or the command's exit could pass for the end of its output.
+	l.pipes = append(l.pipes, outR, errR, inW)
 	if err := errors.Join(inErr, outErr, errErr); err != nil {
 		return nil, err
 	}

@@ -25,15 +25,15 @@ func reach(ctx context.Context, s *stream.SSH, p patience) (*link, error) {
 		return newLink(ackPromptly(conn.(*net.TCPConn)), func() { conn.Close() }), nil
 	}
 	if lookup, ok := errors.AsType[*net.DNSError](err); ok {
-		return nil, fmt.Errorf("cannot look up the name: %s (check its spelling, or give an address)", lookup.Err)
+		return nil, Unreachable.errorf("cannot look up the name: %s (check its spelling, or give an address)", lookup.Err)
 	}
 	if errno, ok := errors.AsType[syscall.Errno](err); ok {
-		return nil, fmt.Errorf("%w (check the address and port, and that sshd is running)", errno)
+		return nil, Unreachable.errorf("%w (check the address and port, and that sshd is running)", errno)
 	}
 	if errors.Is(err, context.DeadlineExceeded) || errors.Is(err, os.ErrDeadlineExceeded) {
-		return nil, fmt.Errorf("no answer within %v (check the address, and any firewall on the way)", p.reach)
+		return nil, Silent.errorf("no answer within %v (check the address, and any firewall on the way)", p.reach)
 	}
-	return nil, err
+	return nil, Unreachable.errorf("%w", err)
 }
 
 func reachByJump(ctx context.Context, s *stream.SSH, p patience) (*link, error) {
@@ -46,7 +46,7 @@ func reachByJump(ctx context.Context, s *stream.SSH, p patience) (*link, error) 
 	if err != nil {
 		err = jump.link.explain(err)
 		jump.Close()
-		return nil, fmt.Errorf("the jump host %s cannot reach it: %w (check the address as seen from there, and its AllowTcpForwarding)", endpoint(s.Jump), err)
+		return nil, Unreachable.errorf("the jump host %s cannot reach it: %w (check the address as seen from there, and its AllowTcpForwarding)", endpoint(s.Jump), err)
 	}
 	return newLink(tunnel{conn, jump.link}, func() { jump.Close() }), nil
 }

@@ -40,14 +40,6 @@ type remote struct {
 	patience
 }
 
-func dialSSH(ctx context.Context, s *stream.SSH, p patience) (*remote, error) {
-	r, err := connect(ctx, s, p)
-	if err != nil {
-		return nil, fmt.Errorf("cannot connect to %s@%s: %w", s.User, endpoint(s), err)
-	}
-	return r, nil
-}
-
 func endpoint(s *stream.SSH) string { return net.JoinHostPort(s.Address, strconv.Itoa(s.Port)) }
 
 func connect(ctx context.Context, s *stream.SSH, p patience) (*remote, error) {
@@ -59,24 +51,30 @@ func connect(ctx context.Context, s *stream.SSH, p patience) (*remote, error) {
 	defer keys.close()
 	defer takeTurn(s)()
 
-	for offer := keys.inOrder(); ; offer = keys.configuredFirst() {
+	account := s.User + "@" + endpoint(s)
+	for {
 		way, err := reach(ctx, s, p)
 		if err != nil {
 			return nil, err
 		}
 		stop := context.AfterFunc(ctx, func() { way.fail(context.Cause(ctx)) })
+		_, filesFirst := crowdedOut.Load(account)
 		keys.allowSigning(p.login)
-		r, err := logIn(way, s, known, offer, p)
+		r, err := logIn(way, s, known, keys.inOrder(filesFirst), p)
 		if err == nil {
 			return r, nil
 		}
 		stop()
-		// A server with a low MaxAuthTries hung up before the configured key had its turn.
-		if !tooManyKeys(err) || !keys.displaced {
+		if filesFirst || !tooManyKeys(err) && !agentRefused(err) || len(keys.others) == 0 || len(keys.files) == 0 {
 			return nil, explainLogin(err, way, keys)
 		}
+		crowdedOut.Store(account, true)
 	}
 }
+
+// crowdedOut holds the accounts whose login ended on the agent's keys before
+// the identity files had their turn. Servers ban a client that keeps doing that.
+var crowdedOut sync.Map
 
 func logIn(way *link, s *stream.SSH, known *knownHosts, keys []ssh.Signer, p patience) (*remote, error) {
 	defer way.failAfter(p.login, "the SSH login did not finish within %v (check that sshd listens on this port, and that the host is not overloaded)").Stop()
@@ -97,15 +95,17 @@ func logIn(way *link, s *stream.SSH, known *knownHosts, keys []ssh.Signer, p pat
 	return &remote{client: ssh.NewClient(conn, channels, requests), link: way, patience: p}, nil
 }
 
-// The library gives these two failures no type of their own.
+// The library gives these failures no type of their own.
 func tooManyKeys(err error) bool {
 	return strings.Contains(strings.ToLower(err.Error()), "too many authentication failures")
 }
 
+func agentRefused(err error) bool { return strings.Contains(err.Error(), "agent: ") }
+
 func noKeyAccepted(err error) bool { return strings.Contains(err.Error(), "unable to authenticate") }
 
 func explainLogin(err error, way *link, keys *keys) error {
-	if refusal, ok := errors.AsType[untrusted](err); ok {
+	if refusal, ok := errors.AsType[faultError](err); ok {
 		return refusal
 	}
 	if mismatch, ok := errors.AsType[*ssh.AlgorithmNegotiationError](err); ok {
@@ -113,9 +113,11 @@ func explainLogin(err error, way *link, keys *keys) error {
 	}
 	switch cause := way.cause(); {
 	case tooManyKeys(err):
-		return fmt.Errorf("the server hung up after too many keys, of %s (name the right key with --identity)", keys)
+		return LoginRefused.errorf("the server hung up after too many keys, of %s (name the right key with --identity)", keys)
+	case agentRefused(err):
+		return LoginRefused.errorf("the agent did not sign with a key that the server accepts (confirm its use, plug in its token, or add it again with ssh-add)")
 	case noKeyAccepted(err):
-		return fmt.Errorf("authentication failed with %s (check the user, and name a key that it may log in with by --identity; Sinter uses no login passwords)", keys)
+		return LoginRefused.errorf("authentication failed with %s (check the user, and name a key that it may log in with by --identity; Sinter uses no login passwords)", keys)
 	case errors.Is(cause, io.EOF), errors.Is(cause, syscall.ECONNRESET), errors.Is(cause, syscall.EPIPE):
 		return fmt.Errorf("the connection closed during the login%s (check that sshd listens on this port, and see its log)", way.lastWords())
 	case !errors.Is(cause, net.ErrClosed):

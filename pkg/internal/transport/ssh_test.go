@@ -30,15 +30,18 @@ func TestASilentServerIsGivenUpOn(t *testing.T) {
 	s, p := startServer(t), usualPatience
 	s.silent.Store(true)
 	p.login = 50 * time.Millisecond
-	_, err := dialSSH(t.Context(), &s.settings, p)
+	_, err := connect(t.Context(), &s.settings, p)
 	wantError(t, err, "did not finish within 50ms")
+	if faultOf(err) != Silent {
+		t.Errorf("the fault is %q", faultOf(err))
+	}
 }
 
 func TestKeepalivesTellAQuietCommandFromADeadLink(t *testing.T) {
 	t.Parallel()
 	s, p := startServer(t), usualPatience
 	p.silence = time.Second
-	conn := must(dialSSH(t.Context(), &s.settings, p))
+	conn := must(connect(t.Context(), &s.settings, p))
 	process := must(conn.Start("sleep 2; echo; cat"))
 	if _, err := process.Stdout.Read(make([]byte, 1)); err != nil {
 		t.Fatalf("a quiet command lost its link: %v", err)
@@ -61,18 +64,26 @@ func TestACutLinkIsNotTheEndOfOutput(t *testing.T) {
 func TestFailuresToConnectSayWhy(t *testing.T) {
 	private, _ := newKey()
 	locked := write(t, string(pem.EncodeToMemory(must(ssh.MarshalPrivateKeyWithPassphrase(private, "", []byte("passphrase"))))))
-	for want, spoil := range map[string]func(*stream.SSH){
-		"has a passphrase, so it works only after ssh-add": func(s *stream.SSH) { s.IdentityFiles = []string{locked} },
-		"is not an Ed25519, ECDSA or RSA private key":      func(s *stream.SSH) { s.IdentityFiles = []string{write(t, "text")} },
-		"no such file":                func(s *stream.SSH) { s.IdentityFiles = []string{locked + "-missing"} },
-		"is unknown":                  func(s *stream.SSH) { s.KnownHosts = locked + "-missing" },
-		"cannot read the known hosts": func(s *stream.SSH) { s.KnownHosts = t.TempDir() },
-		"ProxyCommand said: no route": func(s *stream.SSH) { s.ProxyCommand = "echo no route >&2" },
+	for _, c := range []struct {
+		says  string
+		fault Fault
+		spoil func(*stream.SSH)
+	}{
+		{"has a passphrase, so it works only after ssh-add", LoginRefused, func(s *stream.SSH) { s.IdentityFiles = []string{locked} }},
+		{"is not an Ed25519, ECDSA or RSA private key", LoginRefused, func(s *stream.SSH) { s.IdentityFiles = []string{write(t, "text")} }},
+		{"no such file", LoginRefused, func(s *stream.SSH) { s.IdentityFiles = []string{locked + "-missing"} }},
+		{"is unknown", Untrusted, func(s *stream.SSH) { s.KnownHosts = locked + "-missing" }},
+		{"cannot read the known hosts", Untrusted, func(s *stream.SSH) { s.KnownHosts = t.TempDir() }},
+		{"ProxyCommand said: no route", LoginBroken, func(s *stream.SSH) { s.ProxyCommand = "echo no route >&2" }},
 	} {
 		settings := startServer(t).settings
-		spoil(&settings)
-		_, err := Dial(t.Context(), &settings)
-		wantError(t, err, want, "cannot connect to test@127.0.0.1:")
+		c.spoil(&settings)
+		var fault Fault
+		_, err := Dial(NoteFault(t.Context(), &fault), &settings)
+		if fault != c.fault {
+			t.Errorf("%v has the fault %q", err, fault)
+		}
+		wantError(t, err, c.says, "cannot connect to test@127.0.0.1:")
 		if err != nil && exit.Failure(err, stream.ClassSchema).Class != stream.ClassConnect {
 			t.Errorf("%v is not of class connect", err)
 		}
@@ -88,7 +99,7 @@ func listenForAgent(t *testing.T) net.Listener {
 func TestAHungAgentIsPassedOver(t *testing.T) {
 	s, p := startServer(t), usualPatience
 	s.settings.IdentityAgent, p.agent = listenForAgent(t).Addr().String(), 50*time.Millisecond
-	conn, err := dialSSH(t.Context(), &s.settings, p)
+	conn, err := connect(t.Context(), &s.settings, p)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -117,7 +128,7 @@ func TestKeyOrder(t *testing.T) {
 		keys := findKeys(&settings, time.Minute)
 		defer keys.close()
 		var got []string
-		for _, signer := range keys.inOrder() {
+		for _, signer := range keys.inOrder(false) {
 			got = append(got, names[keyText(signer)])
 		}
 		if got = slices.Compact(got); !slices.Equal(got, order) {
@@ -128,7 +139,7 @@ func TestKeyOrder(t *testing.T) {
 	for range 20 {
 		add("other", true)
 	}
-	want("both", "file", "other")
+	want("both", "other", "file")
 	settings.IdentitiesOnly = true
 	want("both", "file")
 	settings.IdentityAgent = "none"

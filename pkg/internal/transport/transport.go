@@ -34,9 +34,10 @@ func Dial(ctx context.Context, s *stream.SSH) (Conn, error) {
 	if s == nil {
 		return dialLocal(ctx), nil
 	}
-	conn, err := dialSSH(ctx, s, usualPatience)
+	conn, err := connect(ctx, s, usualPatience)
 	if err != nil {
-		return nil, exit.Errorf(stream.ClassConnect, "%w", err)
+		noteFault(ctx, err)
+		return nil, exit.Errorf(stream.ClassConnect, "cannot connect to %s@%s: %w", s.User, endpoint(s), err)
 	}
 	return conn, nil
 }
