@@ -3,6 +3,7 @@
 package prompt
 
 import (
+	"bufio"
 	"errors"
 	"fmt"
 	"os"
@@ -11,7 +12,7 @@ import (
 	"syscall"
 	"time"
 
-	"golang.org/x/term"
+	"golang.org/x/sys/unix"
 
 	"github.com/sinter/sinter/pkg/internal/plain"
 )
@@ -26,7 +27,7 @@ var (
 	interrupted error
 )
 
-// Password shows "label: " and reads one line without echo.
+// Password shows "label: " and reads one line without echo. An empty answer is not nil.
 func Password(label string) ([]byte, error) {
 	turn.Lock()
 	defer turn.Unlock()
@@ -38,16 +39,16 @@ func Password(label string) ([]byte, error) {
 		return nil, errors.New("there is no terminal to ask on")
 	}
 	defer tty.Close()
-	fd := int(tty.Fd())
-	before, err := term.GetState(fd)
-	if err != nil {
-		return nil, fmt.Errorf("cannot use the terminal: %w", err)
-	}
 
 	// Dying during the read would leave the user's shell without echo.
 	signals := make(chan os.Signal, 1)
 	signal.Notify(signals, os.Interrupt, syscall.SIGTERM, syscall.SIGQUIT)
 	defer signal.Stop(signals)
+	restore, err := hideInput(int(tty.Fd()))
+	if err != nil {
+		return nil, fmt.Errorf("cannot use the terminal: %w", err)
+	}
+	defer restore()
 
 	fmt.Fprintf(tty, "%s: ", plain.Escape(label))
 	defer fmt.Fprintln(tty)
@@ -55,17 +56,18 @@ func Password(label string) ([]byte, error) {
 	read := make(chan error, 1)
 	go func() {
 		var err error
-		line, err = term.ReadPassword(fd)
+		line, err = bufio.NewReader(tty).ReadBytes('\n')
 		read <- err
 	}()
 	select {
 	case err := <-read:
 		if err != nil {
-			return nil, fmt.Errorf("cannot read the terminal: %w", err)
+			return nil, errors.New("the terminal's input ended without an answer")
 		}
-		return line, nil
+		return line[:len(line)-1], nil
 	case sig := <-signals:
-		interrupted = errors.Join(errors.New("the question was interrupted"), term.Restore(fd, before))
+		restore()
+		interrupted = errors.New("the question was interrupted")
 		// The signal was meant for the program, so it is raised again without us in its way.
 		signal.Stop(signals)
 		if syscall.Kill(os.Getpid(), sig.(syscall.Signal)) == nil {
@@ -73,4 +75,17 @@ func Password(label string) ([]byte, error) {
 		}
 		return nil, interrupted
 	}
+}
+
+// hideInput turns echo off. term.ReadPassword could do that only after the
+// question is out, and would let the terminal show an answer that came at once.
+func hideInput(fd int) (restore func(), err error) {
+	before, err := unix.IoctlGetTermios(fd, getTermios)
+	if err != nil {
+		return nil, err
+	}
+	hidden := *before
+	hidden.Lflag = hidden.Lflag&^unix.ECHO | unix.ICANON | unix.ISIG
+	hidden.Iflag |= unix.ICRNL
+	return func() { unix.IoctlSetTermios(fd, setTermios, before) }, unix.IoctlSetTermios(fd, setTermios, &hidden)
 }
