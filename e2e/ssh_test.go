@@ -52,6 +52,13 @@ func TestTheSudoPasswordIsAskedOnceAndTriedOnce(t *testing.T) {
 	}
 	typing("open $esame", "apply", 0)
 	h.Run(`test -e /root/a && test -e /root/b && ! journalctl | grep -F '$esame'`)
+
+	// Exit 3 for another reason is not held against the host's next recipe.
+	h.Run("mv /run/systemd/system /run/systemd/hidden")
+	w.Write("a.yaml", "version: 1\nresources: [{id: s, type: service, with: {name: cron, state: running}}]\n")
+	if shown := typing("open $esame", "plan", 3); !strings.Contains(shown, "== Sinter PLAN ==") {
+		t.Errorf("the second recipe was not planned: %s", shown)
+	}
 	w.Sinter("plan", "both.yaml", "--host", "lab1", "--sudo", "--ask-sudo-password").Want(2).Says("terminal")
 }
 

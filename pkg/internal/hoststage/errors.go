@@ -19,7 +19,7 @@ func (s *stage) refuse(err error) {
 // noteFailure accounts for an error record, ours or an earlier step's.
 func (s *stage) noteFailure(f stream.Failure) {
 	s.code = exit.Worst(s.code, exit.ForClass(f.Class))
-	complain(s.Complaints, f.Message)
+	complain(s.complaints, f.Message)
 }
 
 // noteOutcome accounts for the end of an execution.
@@ -28,9 +28,9 @@ func (s *stage) noteOutcome(o stream.Outcome) {
 	switch {
 	case o.Error == nil:
 	case s.invocation == nil && len(s.executions) == 1:
-		complain(s.Complaints, o.Error.Message)
+		complain(s.complaints, o.Error.Message)
 	default:
-		complain(s.Complaints, "["+label(o.Execution)+"] "+o.Error.Message)
+		complain(s.complaints, "["+label(o.Execution)+"] "+o.Error.Message)
 	}
 }
 

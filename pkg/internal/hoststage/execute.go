@@ -5,6 +5,7 @@ import (
 
 	"github.com/sinter/sinter/pkg/internal/engine"
 	"github.com/sinter/sinter/pkg/internal/exit"
+	"github.com/sinter/sinter/pkg/internal/transport"
 	"github.com/sinter/sinter/pkg/stream"
 )
 
@@ -13,33 +14,52 @@ func (s *stage) execute(ctx context.Context, e *execution, h *host) stream.Outco
 	if s.Revert && !s.isJournal {
 		return stream.Outcome{Status: stream.StatusSuccess, Reason: "nothing was reverted: without a journal no change is on record (apply with --journal FILE, then revert with it)"}
 	}
-	// Offering a wrong password again for each recipe could lock the account.
-	if f := h.failure; f != nil && s.password != nil && f.Error != nil && f.Error.Class == stream.ClassConnect {
-		return *f
+	if h.sudoRefusal != nil {
+		return *h.sudoRefusal
 	}
-	if s.appliesPlan() && e == h.executions[0] {
-		reviewed, err := s.reviewed(h)
-		if err != nil {
-			return invalid(err)
+	job, reviewed, err := s.load(e, h)
+	if err != nil {
+		// Its files have changed since the stream was checked.
+		return stream.Outcome{Status: stream.StatusError, Error: new(exit.Failure(err, stream.ClassSchema))}
+	}
+	var fault transport.Fault
+	ctx = transport.NoteFault(ctx, &fault)
+	gotIn := false
+	job.Emit = func(r stream.Record) error {
+		if r.Kind() == stream.KindFacts {
+			gotIn = true
 		}
-		return s.apply(ctx, reviewed[0].Job, reviewed)
+		return s.out.emit(r)
 	}
-	job, err := s.job(e)
+
+	var outcome stream.Outcome
 	switch {
-	case err != nil:
-		return invalid(err)
 	case s.Revert:
-		return engine.Revert(ctx, job)
+		outcome = engine.Revert(ctx, job)
 	case s.Mode == stream.ModeApply:
-		return s.apply(ctx, job, nil)
+		outcome = engine.Apply(ctx, job, engine.ApplyOptions{Journal: s.Journal != "", RevertOnFailure: s.RevertOnFailure, Reviewed: reviewed})
 	case s.Mode == stream.ModeAudit:
-		return engine.Audit(ctx, job)
+		outcome = engine.Audit(ctx, job)
+	default:
+		outcome = engine.Plan(ctx, job, h.forecastFor(e))
 	}
-	return engine.Plan(ctx, job, h.forecastFor(e))
+	if s.password != nil && e.target.Sudo && fault == "" && !gotIn && exit.ForOutcome(outcome) == exit.Connect {
+		h.sudoRefusal = &outcome
+	}
+	return outcome
 }
 
-func (s *stage) apply(ctx context.Context, job engine.Job, reviewed []engine.Reviewed) stream.Outcome {
-	return engine.Apply(ctx, job, engine.ApplyOptions{Journal: s.Journal != "", RevertOnFailure: s.RevertOnFailure, Reviewed: reviewed})
+// load returns an execution's job. With a host's first job of a saved plan comes all that the plan showed there.
+func (s *stage) load(e *execution, h *host) (engine.Job, []engine.Reviewed, error) {
+	if !s.appliesPlan() || e != h.executions[0] {
+		job, err := s.job(e)
+		return job, nil, err
+	}
+	reviewed, err := s.reviewed(h)
+	if err != nil {
+		return engine.Job{}, nil, err
+	}
+	return reviewed[0].Job, reviewed, nil
 }
 
 // forecastFor keeps a forecast only while the host has recipes left to plan.
@@ -53,10 +73,4 @@ func (h *host) forecastFor(e *execution) *engine.Forecast {
 		h.forecast = forecast
 	}
 	return forecast
-}
-
-// invalid reports an execution whose files changed after the stream was checked.
-func invalid(err error) stream.Outcome {
-	failure := exit.Failure(err, stream.ClassSchema)
-	return stream.Outcome{Status: stream.StatusError, Error: &failure}
 }

@@ -11,13 +11,17 @@ import (
 	"io/fs"
 	"os"
 	"os/signal"
+	"regexp"
+	"slices"
 	"syscall"
 
 	"golang.org/x/term"
 
 	"github.com/sinter/sinter/pkg/internal/document"
 	"github.com/sinter/sinter/pkg/internal/exit"
+	"github.com/sinter/sinter/pkg/internal/heap"
 	"github.com/sinter/sinter/pkg/internal/prompt"
+	"github.com/sinter/sinter/pkg/internal/resolver"
 	"github.com/sinter/sinter/pkg/internal/secret"
 	"github.com/sinter/sinter/pkg/internal/usage"
 	"github.com/sinter/sinter/pkg/stream"
@@ -30,12 +34,8 @@ type Options struct {
 	usage.Changes
 	// Revert undoes the apply that the input is the journal of.
 	Revert bool
-	// HideContent keeps the content of the hosts' files out of diffs.
-	HideContent bool
-	// Files resolves the stream's refs. Without it they are read from disk.
-	Files *document.Files
-	// Complaints, if set, is told the errors that travel in the stream.
-	Complaints io.Writer
+	// complaints, if set, is told the errors that travel in the stream.
+	complaints io.Writer
 }
 
 // Main runs a stage on the process's own streams, and returns its exit code.
@@ -43,13 +43,14 @@ func Main(o Options) int {
 	if term.IsTerminal(int(os.Stdin.Fd())) {
 		return usage.Exit(errors.New("this stage reads a stream on its standard input: pipe the output of sinter-resolve into it"))
 	}
+	heap.Pace()
 	// By default a closed output would kill us between a change and its verification.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 	// Some shells make their pipes of sockets.
 	if info, err := os.Stdout.Stat(); err != nil || info.Mode()&(fs.ModeNamedPipe|fs.ModeSocket) == 0 {
-		o.Complaints = os.Stderr
+		o.complaints = os.Stderr
 	}
-	code, err := Run(context.Background(), os.Stdin, os.Stdout, o)
+	code, err := runOn(context.Background(), os.Stdin, os.Stdout, o)
 	// A reader that leaves a plan early, as head does, needs no telling.
 	if err != nil && (o.Mode == stream.ModeApply || !errors.Is(err, syscall.EPIPE)) {
 		complain(os.Stderr, fmt.Sprintf("cannot write the stream: %v (no step was started after that)", err))
@@ -57,12 +58,9 @@ func Main(o Options) int {
 	return code
 }
 
-// Run reads a stream from in and writes one to out. It returns the exit code,
+// runOn reads a stream from in and writes one to out. It returns the exit code,
 // and an error only if out failed: any other error is a record.
-func Run(ctx context.Context, in io.Reader, out io.Writer, o Options) (int, error) {
-	if o.Files == nil {
-		o.Files = new(document.Files)
-	}
+func runOn(ctx context.Context, in io.Reader, out io.Writer, o Options) (int, error) {
 	s := &stage{Options: o, out: newOutput(out)}
 	defer s.spool.close()
 	if err := s.prepare(in); err != nil {
@@ -84,6 +82,7 @@ type stage struct {
 	Options
 	request
 	out      *output
+	files    document.Files
 	keys     secret.Keyring
 	password []byte
 	code     int
@@ -100,6 +99,9 @@ func (s *stage) prepare(in io.Reader) error {
 	if err := s.checkPurpose(); err != nil {
 		return err
 	}
+	if s.appliesPlan() {
+		s.renewRunIDs()
+	}
 	secrets, err := s.checkExecutions()
 	if err != nil {
 		return err
@@ -107,9 +109,7 @@ func (s *stage) prepare(in io.Reader) error {
 	if err := s.askPassword(); err != nil {
 		return err
 	}
-	if len(secrets) > 0 {
-		s.keys.Unlock(secrets)
-	}
+	s.keys.Unlock(secrets)
 	// Should nobody be listening, there will be no run to keep a journal of.
 	if s.Journal == "" || s.out.flush() != nil {
 		return nil
@@ -121,14 +121,22 @@ func (s *stage) askPassword() (err error) {
 	if !s.AskSudoPassword || s.Revert && !s.isJournal {
 		return nil
 	}
-	for _, e := range s.executions {
-		if e.target.Sudo {
-			s.password, err = prompt.Password("sudo password")
-			if s.password == nil {
-				s.password = []byte{} // an empty answer is still an answer
-			}
-			return err
-		}
+	if !slices.ContainsFunc(s.executions, func(e *execution) bool { return e.target.Sudo }) {
+		return errors.New("--ask-sudo-password has no use without sudo: add --sudo")
 	}
-	return errors.New("--ask-sudo-password has no use without sudo: add --sudo")
+	if s.password, err = prompt.Password("sudo password"); err != nil {
+		return fmt.Errorf("cannot ask for the sudo password: %w (run this in a terminal, or allow the user NOPASSWD in sudoers)", err)
+	}
+	return nil
+}
+
+// mintedRunID matches the part of a run id that resolve made up. A bundle's go on to name their recipe.
+var mintedRunID = regexp.MustCompile(`^\d{8}T\d{6}Z-[0-9a-f]{8}`)
+
+// renewRunIDs makes each apply of a saved plan a run of its own, with its own backups and undo records.
+func (r *request) renewRunIDs() {
+	fresh := resolver.NewRunID()
+	for _, e := range r.executions {
+		e.target.RunID = mintedRunID.ReplaceAllLiteralString(e.target.RunID, fresh)
+	}
 }

@@ -39,7 +39,7 @@ func outcome(status string) string {
 func run(t *testing.T, in string, o Options) (int, string) {
 	t.Helper()
 	var out strings.Builder
-	code, err := Run(t.Context(), strings.NewReader(in), &out, o)
+	code, err := runOn(t.Context(), strings.NewReader(in), &out, o)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -101,7 +101,7 @@ func TestARefusedStreamChangesNothing(t *testing.T) {
 		{good + plan + outcome("success"), "contacted no host", 6},
 	} {
 		var said strings.Builder
-		code, out := run(t, c.in, Options{Mode: stream.ModeApply, Complaints: &said})
+		code, out := run(t, c.in, Options{Mode: stream.ModeApply, complaints: &said})
 		refusals := records[stream.Error](t, out)
 		if code != c.code || len(refusals) != 1 || !strings.Contains(refusals[0].Message, c.want) || records[stream.Run](t, out) != nil {
 			t.Errorf("want exit %d and %q; got %d and\n%s", c.code, c.want, code, out)
@@ -158,7 +158,7 @@ func TestAClosedOutputStartsNoNewStep(t *testing.T) {
 	command := `{"record":"resource","recipe":"r","host":"localhost","id":"first","type":"command","with":{"program":"/bin/sh","args":["-c",":"]}}` + "\n"
 	for _, kind := range []string{"begin", "run", "start", "result"} {
 		in := strings.NewReader(begin + local + command + file(dir, "a", "") + end)
-		if code, err := Run(t.Context(), in, &closing{at: `"record":"` + kind}, applying); code != 6 || !errors.Is(err, io.ErrClosedPipe) {
+		if code, err := runOn(t.Context(), in, &closing{at: `"record":"` + kind}, applying); code != 6 || !errors.Is(err, io.ErrClosedPipe) {
 			t.Errorf("closed at %s: exit %d, %v", kind, code, err)
 		}
 		wantUntouched(t, dir)

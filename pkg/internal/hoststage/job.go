@@ -31,7 +31,7 @@ func (s *stage) compile(e *execution) (*model.Program, error) {
 	if err != nil {
 		return nil, err
 	}
-	return model.Compile(s.Files, records)
+	return model.Compile(&s.files, records)
 }
 
 // job brings an execution into memory for the engine.
@@ -40,8 +40,6 @@ func (s *stage) job(e *execution) (job engine.Job, err error) {
 		Target:       e.target,
 		Sources:      model.Sources{Secret: s.keys.Decrypt},
 		SudoPassword: s.password,
-		HideContent:  s.HideContent,
-		Emit:         s.out.emit,
 	}
 	job.Program, e.program = e.program, nil
 	if job.Program == nil && !s.Revert {

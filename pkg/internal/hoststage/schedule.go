@@ -18,6 +18,9 @@ type host struct {
 	forecast   *engine.Forecast
 	// failure is the outcome of its first execution that failed.
 	failure *stream.Outcome
+	// sudoRefusal is the outcome of a login that got no shell for the sudo password.
+	// Offering a wrong one again for each recipe could lock the account.
+	sudoRefusal *stream.Outcome
 }
 
 // schedule is the state of a run that its executions share.
