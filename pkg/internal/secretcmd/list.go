@@ -29,8 +29,8 @@ type listing struct {
 
 	// byFile finds an entry by its real path, however it was spelled.
 	byFile map[string]*entry
-	// seen counts the files and folders that walking has come to.
-	seen int
+	// files counts those that walking has come to, secret or not.
+	files int
 }
 
 type entry struct {

@@ -66,7 +66,7 @@ func secretUses(files *document.Files, path string) ([]model.SecretUse, error) {
 	if err != nil {
 		return nil, err
 	}
-	return model.SecretUses(files, r)
+	return model.SecretUses(r)
 }
 
 // recipeError refuses to guess: a secret wrongly listed as unused might be deleted.

@@ -24,12 +24,12 @@ func survey(paths, recipes []string) (*listing, error) {
 		paths = []string{"."}
 	}
 	for _, path := range paths {
-		switch info, err := os.Stat(path); {
-		case errors.Is(err, os.ErrNotExist):
+		if _, err := os.Lstat(path); errors.Is(err, os.ErrNotExist) {
 			return nil, fmt.Errorf("cannot list %s: it does not exist", path)
-		case err == nil && info.IsDir():
+		}
+		if info, err := os.Stat(path); err == nil && info.IsDir() {
 			l.walk(path, 0)
-		default:
+		} else {
 			l.add(path)
 		}
 	}
@@ -54,11 +54,14 @@ func (l *listing) walk(dir string, depth int) {
 		l.add(dir).Note = new("cannot search this folder: " + secret.Cause(err).Error())
 	}
 	for _, child := range children {
-		if l.seen++; l.seen > maxFiles {
+		path := filepath.Join(dir, child.Name())
+		if !child.IsDir() {
+			l.files++
+		}
+		switch {
+		case l.files > maxFiles:
 			l.Truncated = true
 			return
-		}
-		switch path := filepath.Join(dir, child.Name()); {
 		case child.Name() == ".git":
 		case child.IsDir() && depth == maxDepth:
 			l.Truncated = true

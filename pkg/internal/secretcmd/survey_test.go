@@ -39,7 +39,7 @@ func TestASearchSaysWhenItStoppedDescending(t *testing.T) {
 
 func TestASearchSaysWhenItStoppedCounting(t *testing.T) {
 	dir := t.TempDir()
-	first := filepath.Join(dir, "0.age")
+	first := filepath.Join(dir, "folders", "do", "not", "count", "0.age")
 	touch(t, first)
 	for i := 1; i < maxFiles; i++ {
 		if err := os.Link(first, filepath.Join(dir, strconv.Itoa(i)+".age")); err != nil {
@@ -49,4 +49,12 @@ func TestASearchSaysWhenItStoppedCounting(t *testing.T) {
 	wantSurvey(t, dir, maxFiles, false)
 	touch(t, filepath.Join(dir, "beyond.age"))
 	wantSurvey(t, dir, maxFiles, true)
+}
+
+func TestANamedLinkToNothingIsListed(t *testing.T) {
+	link := filepath.Join(t.TempDir(), "link.age")
+	if err := os.Symlink("gone", link); err != nil {
+		t.Fatal(err)
+	}
+	wantSurvey(t, link, 1, false)
 }
