@@ -68,10 +68,13 @@ func TestVersion1FilesStillWork(t *testing.T) {
 	}
 	w.Sh("sinter-observe <request | sinter-render").Want(0).Says("CHANGED")
 	w.Sh("sinter-render <plan").Want(0).Says("CHANGED")
-	w.Sinter("apply", "--plan", "plan", "--journal", "unused").Want(0)
+	w.Sinter("apply", "--plan", "plan", "--journal", "fresh").Want(0)
 	if got := w.Read("v1/greeting"); got != "hello\n" {
 		t.Errorf("the file holds %q", got)
 	}
+	// The stored journal must name the run that was just made.
+	runID := regexp.MustCompile(`\d{8}T\d{6}Z-[0-9a-f]{8}`)
+	w.Write("journal", runID.ReplaceAllString(w.Read("journal"), runID.FindString(w.Read("fresh"))))
 	w.Sinter("revert", "--journal", "journal").Want(0)
 	if _, err := os.Lstat(w.Path("v1")); err == nil {
 		t.Error("the revert left the directory")
