@@ -43,6 +43,14 @@ func (apt) environment() []string {
 
 func (apt) refresh() []string { return []string{"apt-get", "--quiet", "update"} }
 
+// reconfigured dates the last refresh by the folder whose owner and mode each one sets.
+// Where it cannot tell, a package that the lists lack still causes a refresh.
+func (apt) reconfigured(r runner) bool {
+	argv := []string{"find", "/etc/apt", "-newercc", "/var/lib/apt/lists/partial", "-print", "-quit"}
+	out, err := r.changer.Tool(change.Command{Argv: argv, Timeout: managerTimeout}, "")
+	return err == nil && out.Code == 0 && out.Stdout.Text != ""
+}
+
 func (apt) inventory() []string {
 	return []string{"dpkg-query", "--show", `--showformat=${binary:Package} ${db:Status-Status}\n`}
 }

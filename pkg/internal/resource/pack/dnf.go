@@ -44,6 +44,9 @@ func (dnf) environment() []string { return nil }
 
 func (dnf) refresh() []string { return dnfCommand("--refresh", "makecache") }
 
+// reconfigured is never so: dnf expires the lists that are older than their repository's file.
+func (dnf) reconfigured(runner) bool { return false }
+
 func (dnf) inventory() []string {
 	return []string{"rpm", "--query", "--all", "--nosignature", "--nodigest", `--queryformat=%{NAME} installed\n`}
 }

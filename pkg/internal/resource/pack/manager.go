@@ -16,6 +16,8 @@ type manager interface {
 	// environment keeps the manager from asking questions.
 	environment() []string
 	refresh() []string
+	// reconfigured reports whether the sources have changed since the last refresh, and the manager would not notice.
+	reconfigured(r runner) bool
 	// inventory prints the name and status of every package, one to a line.
 	inventory() []string
 	// find returns the word that installs exactly w, or an [unavailable].

@@ -45,7 +45,7 @@ func (t transaction) perform(r runner) (change.Report, error) {
 	if !t.root {
 		return report, change.Untouched(errors.New("only root can (use --sudo)"))
 	}
-	if lists := r.changer.Lists; lists.Stale || t.refresh && !lists.Refreshed {
+	if lists := r.changer.Lists; lists.Stale || t.refresh && !lists.Refreshed || !t.remove && t.manager.reconfigured(r) {
 		if err := r.refresh(); err != nil {
 			return report, change.Untouched(err)
 		}
