@@ -131,6 +131,7 @@ func (u user) Compare(h *host.State) (resource.Comparison, error) {
 	if exists {
 		u.compareRecord(h, have, m, &c)
 	}
+	c.Opaque = !exists && u.CreateHome // the home is filled from /etc/skel
 	return c, u.comparePassword(h, exists, &c)
 }
 
