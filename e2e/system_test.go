@@ -85,6 +85,10 @@ func TestServiceStatesCheckApplyAndRevert(t *testing.T) {
 	cases := serviceCases()
 	states := "/etc/watched:\n  file.managed:\n    - contents: new\n"
 	setup := `printf '[Service]\nExecStart=/bin/sleep infinity\n[Install]\nWantedBy=multi-user.target\n' >/tmp/unit` + "\n"
+	// Each enable and disable reloads the manager, which spends most of that on its generators.
+	setup += `mkdir -p /etc/systemd/system-generators; cd /lib/systemd/system-generators
+for name in *; do ln -s /dev/null "/etc/systemd/system-generators/$name"; done
+`
 	enable, start := "systemctl --quiet enable", "systemctl start"
 	for _, c := range cases {
 		setup += "cp /tmp/unit /etc/systemd/system/" + c.unit() + ".service\n"

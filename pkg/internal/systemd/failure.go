@@ -41,7 +41,7 @@ var (
 )
 
 func (j Job) failure(a account) error {
-	untouched, cause := a.cause()
+	untouched, cause := a.cause(j.Verb)
 	err := fmt.Errorf("cannot %s %s: %w", j.Verb, j.Unit, cause)
 	if untouched || a.properties["Failure"] == "inactive" && a.properties["Ran"] == "" {
 		err = change.Untouched(err)
@@ -52,7 +52,7 @@ func (j Job) failure(a account) error {
 	return fmt.Errorf("%w\n%s", err, a.said)
 }
 
-func (a account) cause() (untouched bool, cause error) {
+func (a account) cause(verb string) (untouched bool, cause error) {
 	p := a.properties
 	switch failure := p["Failure"]; {
 	case failure == "missing":
@@ -61,9 +61,11 @@ func (a account) cause() (untouched bool, cause error) {
 		return true, ErrMasked
 	case failure == "oneshot":
 		return true, errors.New("it is a oneshot without RemainAfterExit, so it never stays running (set RemainAfterExit=yes, or run it from a command)")
+	case failure == "alias":
+		return true, fmt.Errorf("it is an alias of %s, and disabling removes the alias (use the unit's own name)", p["Id"])
 	case failure == "respawned":
-		return false, errors.New("it died right after starting, and systemd is starting it over and over")
-	case failure == "inactive" && p["ActiveState"] == "inactive" && p["Ran"] != "":
+		return false, errors.New("it died at once, and systemd has started it again")
+	case failure == "inactive" && p["ActiveState"] == "inactive" && verb != Reload:
 		return false, errors.New("it is not running: it ended at once, or a Condition of the unit made systemd skip it")
 	case failure == "inactive":
 		return false, fmt.Errorf("it is not running: its state is %s (%s)", p["ActiveState"], p["SubState"])

@@ -37,6 +37,8 @@ type Job struct {
 	Verb, Unit string
 	// Sensitive keeps the unit's log on the target.
 	Sensitive bool
+	// KeepName refuses to disable a unit through an alias that would not survive it.
+	KeepName bool
 }
 
 // Predict tells the state what the job will make of the unit.
@@ -62,11 +64,9 @@ func (j Job) Predict(s *host.State) {
 // Perform runs the job and waits for its end.
 func (j Job) Perform(c *change.Changer) (change.Report, error) {
 	j.Unit = UnitName(j.Unit).Full()
-	logs := "yes"
-	if j.Sensitive {
-		logs = ""
-	}
-	out, err := c.Tool(change.Command{Argv: []string{"sh", "-c", jobScript, "sinter", j.Verb, j.Unit, logs}, Timeout: jobTimeout}, "")
+	flag := map[bool]string{true: "yes"}
+	argv := []string{"sh", "-c", jobScript, "sinter", j.Verb, j.Unit, flag[!j.Sensitive], flag[j.KeepName]}
+	out, err := c.Tool(change.Command{Argv: argv, Timeout: jobTimeout}, "")
 	if err != nil {
 		return change.Report{}, fmt.Errorf("cannot %s %s: %w", j.Verb, j.Unit, err)
 	}

@@ -1,8 +1,8 @@
 # shellcheck shell=sh
-# sh -c THIS sinter VERB UNIT LOGS carries out one job, in one round trip.
+# sh -c THIS sinter VERB UNIT LOGS KEEP_NAME carries out one job, in one round trip.
 # It prints lines of KEY=VALUE, where a later line outranks an earlier one, and
 # then, if the job failed, an empty line and what there is to say about it.
-verb=$1 unit=$2 logs=$3
+verb=$1 unit=$2 logs=$3 keep_name=$4
 nl='
 '
 
@@ -57,9 +57,16 @@ busy() {
 	return 1
 }
 
-# Systemd calls a simple service started as soon as it has forked. So it is
-# watched until it has been idle for 0.1 s, or is gone, or 2 s have passed.
+expect_active() {
+	is ActiveState active || is ActiveState reloading || is ActiveState refreshing || fail inactive
+}
+
+# settle fails unless the unit is active after a job. Systemd calls a simple
+# service started as soon as it has forked, and reloaded as soon as it has been
+# signalled. So it is watched until it has been idle for 0.1 s, or 2 s have passed.
 settle() {
+	look
+	expect_active
 	is Type simple || is Type exec || is Type idle || return 0
 	get MainPID
 	pid=$value idle=0 polls=0
@@ -71,11 +78,8 @@ settle() {
 	get InvocationID
 	invocation=$value
 	look
-	if is ActiveState active && ! is InvocationID "$invocation"; then fail respawned; fi
-}
-
-expect_active() {
-	is ActiveState active || is ActiveState reloading || is ActiveState refreshing || fail inactive
+	expect_active
+	is InvocationID "$invocation" || fail respawned
 }
 
 look
@@ -86,17 +90,15 @@ start | restart)
 	if is Type oneshot && is RemainAfterExit no; then logs='' fail oneshot; fi
 	# A start would sit out the rest of the unit's RestartSec.
 	if is SubState auto-restart; then verb=restart; fi
+	# Earlier crashes use up the unit's start limit, which would refuse the start that follows their repair.
+	is ActiveState inactive || systemctl --no-ask-password reset-failed -- "$unit" 2>/dev/null
 	control "$verb"
-	look
-	expect_active
 	settle
-	expect_active
 	;;
 reload)
 	expect_active
 	control reload
-	look
-	expect_active
+	settle
 	;;
 stop | reset-failed)
 	is ActiveState inactive || is ActiveState failed || { control stop && look; }
@@ -109,7 +111,18 @@ stop | reset-failed)
 enable | disable)
 	# Systemctl refuses to enable an alias, so the unit goes by its own name.
 	get Id
-	unit=$value logs=''
+	link=/etc/systemd/system/$unit unit=$value logs='' target=''
+	# Disabling also removes the link that gives the unit this name.
+	if [ "$verb" = disable ] && [ -L "$link" ]; then
+		if [ "${link##*/}" = "$unit" ]; then
+			target=$(readlink -- "$link")
+		elif [ -n "$keep_name" ]; then
+			fail alias
+		fi
+	fi
 	control "$verb"
+	if [ -n "$target" ] && [ ! -L "$link" ]; then
+		said=$(ln -s -- "$target" "$link" 2>&1 && systemctl --no-ask-password daemon-reload 2>&1) || fail refused
+	fi
 	;;
 esac

@@ -41,6 +41,8 @@ func (s service) Compare(h *host.State) (resource.Comparison, error) {
 	if !unit.Found() && len(c.Differences) == 0 {
 		c.Notes = append(c.Notes, "the unit "+s.Unit()+" does not exist")
 	}
+	// A start makes directories and starts other units, and enabling makes aliases.
+	c.Opaque = len(c.Differences) > 0
 	return c, nil
 }
 
@@ -48,7 +50,7 @@ func (s service) compareState(unit host.Unit, c *resource.Comparison) {
 	switch observed := activity(unit); {
 	case s.State == "":
 	case s.State == running && observed == running && s.restart:
-		c.Differ(restartDimension, running, "restarted")
+		c.Differ(restartDimension, "pending", "done")
 	case s.State == running && observed == stopped && !unit.Found():
 		c.Differ(stateDimension, "not found", running)
 	case observed == "failed" && s.function == "service.dead":

@@ -23,7 +23,7 @@ func (s service) Steps(h *host.State, c resource.Comparison) ([]change.Step, err
 		if err := obstacle(verb, unit); err != nil {
 			return nil, fmt.Errorf("cannot %s %s: %w", verb, s.Unit(), err)
 		}
-		steps = append(steps, systemd.Job{Verb: verb, Unit: s.Unit(), Sensitive: s.sensitive})
+		steps = append(steps, systemd.Job{Verb: verb, Unit: s.Unit(), Sensitive: s.sensitive, KeepName: s.State == running})
 	}
 	return steps, nil
 }
