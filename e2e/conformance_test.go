@@ -110,7 +110,9 @@ func TestEveryKindConforms(t *testing.T) {
 			h := w.Host()
 			h.Run(c.before)
 			w.Write("page.tmpl", "{{ template.word }} {{ facts.os.family }}\n")
-			declare := func(with string) { w.Write("r.yaml", recipeOf(fmt.Sprintf("{id: r, type: %s, with: {%s}}", c.kind, with))) }
+			declare := func(with string) {
+				w.Write("r.yaml", recipeOf(fmt.Sprintf("{id: r, type: %s, with: {%s}}", c.kind, with)))
+			}
 			declare(c.with)
 			conformanceConverges(t, w, h, c.holds)
 			for _, drift := range c.drifts {

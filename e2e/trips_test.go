@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"fmt"
+	"math"
 	"testing"
 
 	"github.com/sinter/sinter/e2e/harness"
@@ -9,10 +10,10 @@ import (
 
 func tripsRecipe(dir string, files int) string {
 	resources := []string{
-		fmt.Sprintf("{id: dir, type: directory, with: {path: %s}}", dir),
 		"{id: lab, type: user, with: {name: lab}}",
 		"{id: cron, type: package, with: {name: cron, state: present}}",
 		"{id: running, type: service, with: {name: cron, state: running}}",
+		fmt.Sprintf("{id: dir, type: directory, with: {path: %s}}", dir),
 	}
 	for i := range files {
 		resources = append(resources, fmt.Sprintf(`{id: f%d, type: file, with: {path: %s/%d, content: "%d", owner: lab, mode: "0640"}}`, i, dir, i, i))
@@ -24,21 +25,28 @@ func TestRoundTripsDoNotGrowWithTheRecipe(t *testing.T) {
 	t.Parallel()
 	w := harness.New(t)
 	h := w.Host()
-	trips := func(mode, recipe string) int {
-		return h.Near.RoundTrips(func() { w.Sinter(mode, recipe, "--host", "lab1", "--sudo").Want(0) })
-	}
 	w.Write("small.yaml", tripsRecipe("/srv/small", 10))
 	w.Write("medium.yaml", tripsRecipe("/srv/medium", 200))
 	w.Write("large.yaml", tripsRecipe("/srv/large", 1000))
 	h.Run(`mkdir /srv/large; cd /srv/large; for i in $(seq 0 999); do printf %s "$i" >"$i"; done; chown lab ./*; chmod 640 ./*`)
 
-	login := h.Near.RoundTrips(func() { w.Run(w.Command("ssh", "lab1", "sudo", "-n", "true")).Want(0) })
-	if small, medium := trips("apply", "small.yaml"), trips("apply", "medium.yaml"); small != medium {
-		t.Errorf("creating 10 files takes %d round trips, and 200 take %d", small, medium)
-	}
-	for _, mode := range []string{"plan", "apply", "audit"} {
-		if small, large := trips(mode, "small.yaml"), trips(mode, "large.yaml"); small != large || small > login+1 {
-			t.Errorf("a converged %s takes %d round trips for 10 files and %d for 1,000; a login takes %d", mode, small, large, login)
+	// A controller that is kept from the CPU looks as if it waited for the host. That only ever adds to a count, so the least is true.
+	want := func(trips int, mode, recipe, before string) {
+		counted := math.MaxInt
+		for tries := 0; counted > trips && tries < 4; tries++ {
+			h.Run(before)
+			counted = min(counted, h.Near.RoundTrips(func() { w.Sinter(mode, recipe, "--host", "lab1", "--sudo").Want(0) }))
 		}
+		if counted != trips {
+			t.Errorf("%s %s takes %d round trips, not %d", mode, recipe, counted, trips)
+		}
+	}
+	// Eight are those of the SSH login.
+	const converged = 9
+	want(converged+1, "apply", "small.yaml", "rm -rf /srv/small")
+	want(converged+1, "apply", "medium.yaml", "rm -rf /srv/medium")
+	for _, mode := range []string{"plan", "apply", "audit"} {
+		want(converged, mode, "small.yaml", "")
+		want(converged, mode, "large.yaml", "")
 	}
 }

@@ -47,7 +47,7 @@ func (a *applier) perform(e *entry, work assessment) {
 		}
 	}
 	a.changer.Behind, e.result.DurationMS = nil, time.Since(started).Milliseconds()
-	if !landed && !change.IsIndeterminate(err) {
+	if !landed && (err == nil || change.IsUntouched(err)) {
 		a.pay(incurred...)
 	}
 	switch {

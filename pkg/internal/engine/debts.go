@@ -108,7 +108,8 @@ func (w *walk) namesPaidBy(n *model.Node) (names []string) {
 	if n.OnChange {
 		names = append(names, w.onChangeDebt(n))
 	}
-	if restartable(n) && has(n, model.Watch) {
+	// A listen may have incurred the same debt, so only a restart that was forced pays it.
+	if w.fates[n.Index] == changed && w.forced(n) == yes {
 		names = append(names, w.watchDebt(n))
 	}
 	return names

@@ -1,12 +1,10 @@
 package engine
 
 import (
-	"errors"
 	"fmt"
 	"slices"
 
 	"github.com/sinter/sinter/pkg/internal/model"
-	"github.com/sinter/sinter/pkg/internal/resource"
 	"github.com/sinter/sinter/pkg/internal/value"
 	"github.com/sinter/sinter/pkg/stream"
 )
@@ -156,18 +154,4 @@ func (w *walk) anyChanged(nodes []*model.Node) (a answer) {
 // hasGuards reports whether a state has shell conditions, which only apply runs.
 func hasGuards(n *model.Node) bool {
 	return n.State != nil && len(n.State.OnlyIf)+len(n.State.Unless) > 0
-}
-
-// differs says whether a node that has not been reached would change the host as it is now.
-func (w *walk) differs(n *model.Node) (answer, error) {
-	a, err := w.assess(n)
-	switch {
-	case errors.Is(err, resource.ErrUnknown):
-		return maybe, nil
-	case err != nil || !a.wantsChange():
-		return no, err
-	case a.Blind || hasGuards(n):
-		return maybe, nil
-	}
-	return yes, nil
 }

@@ -18,6 +18,8 @@ type Forecast struct {
 	predictions host.Predictions
 	// doubtful says that a resource will do more than a plan can predict.
 	doubtful bool
+	// open holds what resources with an unknown result manage: see [object].
+	open map[string]bool
 	// unsettled holds the units whose input will change. "" stands for input that is not one unit's.
 	unsettled map[string]bool
 }
@@ -88,7 +90,12 @@ func (p *planner) visit(n *model.Node) {
 		p.failed = true
 		p.fail(n)
 	}
-	p.doubtful = p.doubtful || r.Unknown
+	if r.Unknown {
+		if p.doubtful = true; p.open == nil {
+			p.open = map[string]bool{}
+		}
+		p.open[object(n)] = true
+	}
 	p.waiting = append(p.waiting, func() {
 		if illustrate != nil {
 			illustrate(&r)
@@ -151,9 +158,19 @@ func (p *planner) foresee(n *model.Node) (r stream.Result, f fate, illustrate fu
 	return r, changed, illustrate
 }
 
+// object names what a node manages, where others may manage it too. Packages all count as one, since each can bring others.
+func object(n *model.Node) string {
+	if n.Type == "package" {
+		return n.Type
+	}
+	return cmp.Or(unitOf(n), n.Spec.Claim().Name)
+}
+
 // uncertainty says why only an apply can tell what becomes of the node, if that is so.
 func (p *planner) uncertainty(n *model.Node, a assessment) string {
 	switch {
+	case object(n) != "" && p.open[object(n)]:
+		return "an earlier resource may change the same thing, which only apply can tell"
 	case a.obstacle != nil && p.doubtful:
 		return "it depends on what an earlier package or command brings; as things stand, " + a.obstacle.Error()
 	case a.Presumes != "" && (p.doubtful || a.Blind):

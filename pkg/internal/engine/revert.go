@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/sinter/sinter/pkg/internal/change"
+	"github.com/sinter/sinter/pkg/internal/systemd"
 	"github.com/sinter/sinter/pkg/stream"
 )
 
@@ -51,8 +52,10 @@ type reverter struct {
 	results  []*stream.Result
 	byLabel  map[string]*stream.Result
 	restored map[string]bool
-	// stopped holds the units that this revert has stopped.
-	stopped map[string]bool
+	// wasRunning says of each unit whether it ran before the apply.
+	wasRunning map[string]bool
+	// immediate says that the apply has only just failed, so nobody else has been at work since.
+	immediate bool
 	// curable says that a step failed in a way that another revert may get past, which can free later ones too.
 	curable bool
 	// spent lists the undo data that is of no more use.
@@ -65,13 +68,19 @@ func (x *execution) undo(series string, report func(stream.Result)) (tally, erro
 	if err != nil || len(records) == 0 {
 		return tally{}, err
 	}
-	r := &reverter{execution: x, byLabel: map[string]*stream.Result{}, restored: map[string]bool{}, stopped: map[string]bool{}}
+	r := &reverter{execution: x, byLabel: map[string]*stream.Result{}, restored: map[string]bool{}, wasRunning: map[string]bool{}, immediate: series != ""}
 	r.reloader = reloader{x: x, tally: &r.tally, forget: x.state.Forget}
 	records = r.tidy(records)
+	for _, k := range records {
+		if k.Job != nil {
+			r.wasRunning[k.Job.Unit] = k.Job.WasRunning
+		}
+	}
 	// Services start again only once all their files are back.
+	starts := func(k kept) bool { return k.signals() || k.Job != nil && k.Job.Verb == systemd.Stop }
 	ordered := slices.Concat(
-		slices.DeleteFunc(slices.Clone(records), kept.signals),
-		slices.DeleteFunc(slices.Clone(records), func(k kept) bool { return !k.signals() }),
+		slices.DeleteFunc(slices.Clone(records), starts),
+		slices.DeleteFunc(slices.Clone(records), func(k kept) bool { return !starts(k) }),
 	)
 	progress := x.startStage(string(stream.ModeApply), len(records))
 	for i, k := range ordered {

@@ -129,21 +129,18 @@ func (r *reverter) undoJob(k kept) (did string, err error) {
 	if err != nil {
 		return "", err
 	}
-	verb := r.opposite(k, unit)
-	if verb == "" {
-		return "", nil
+	if verb := r.opposite(k, unit); verb != "" {
+		_, err = systemd.Job{Verb: verb, Unit: k.Job.Unit, Sensitive: k.Subject.Sensitive}.Perform(r.changer)
+		if r.state.Forget(); err != nil {
+			return "", err
+		}
+		did = verb + " " + k.Job.Unit
 	}
-	_, err = systemd.Job{Verb: verb, Unit: k.Job.Unit, Sensitive: k.Subject.Sensitive}.Perform(r.changer)
-	if r.state.Forget(); err != nil {
-		return "", err
-	}
-	if verb == systemd.Stop {
-		r.stopped[k.Job.Unit] = true
-	}
-	if k.signals() {
+	// A unit that is left stopped owes nothing either.
+	if k.signals() && (did != "" || !isRunning(unit)) {
 		err = r.changer.Pay(unitDebt(k.Job.Unit, k.Job.Verb))
 	}
-	return verb + " " + k.Job.Unit, err
+	return did, err
 }
 
 // opposite returns the verb that takes a job back, or "" if there is no call for one.
@@ -152,17 +149,16 @@ func (r *reverter) opposite(k kept, unit host.Unit) string {
 	case k.signals():
 		owed := slices.Contains(r.observer.Owed, unitDebt(k.Job.Unit, verb))
 		switch {
-		case r.stopped[k.Job.Unit]:
-			r.changer.Pay(unitDebt(k.Job.Unit, verb)) // a stopped unit owes nothing; if this fails, the debt costs a restart
+		case !r.wasRunning[k.Job.Unit]:
 		case !owed && !slices.ContainsFunc(k.Job.Causes, func(cause string) bool { return r.restored[cause] }):
 		case isRunning(unit):
 			return verb
-		default:
+		case r.immediate || unit.ActiveState == "failed":
 			return systemd.Restart
 		}
 	case (verb == systemd.Start || verb == systemd.Restart) && isRunning(unit):
 		return systemd.Stop
-	case verb == systemd.Stop && k.Job.WasRunning && !isRunning(unit):
+	case verb == systemd.Stop && r.wasRunning[k.Job.Unit] && !isRunning(unit):
 		return systemd.Start
 	case verb == systemd.Enable && unit.UnitFileState == "enabled":
 		return systemd.Disable

@@ -153,7 +153,7 @@ func (w *walk) observe(n *model.Node, f func() error) error {
 // covers them all. After a barrier it stops at the next node that may be one,
 // and goes further each time that none was, which keeps the whole cost linear.
 func (w *walk) lookAhead(q *host.Query, from int) {
-	const growth, neighbours = 8, 64
+	const growth, neighbours = 8, 2 * maxFlyingSteps
 	end := from
 	if from < w.horizon {
 		// What one node has missed, those beside it probably have too.

@@ -31,7 +31,7 @@ func (p *Path) ParseField(text string) error {
 	case path.Clean(text) != text:
 		return errors.New("it must be a clean path: leave out . and .. and doubled or trailing slashes")
 	case len(text) > maxPath || slices.ContainsFunc(strings.Split(text, "/"), func(name string) bool { return len(name) > maxName }):
-		return errors.New("Linux allows 255 bytes in a name and 4095 in a path")
+		return errors.New("it is too long: Linux allows 255 bytes in a name and 4095 in a path")
 	}
 	*p = Path(text)
 	return nil

@@ -1,0 +1,72 @@
+package engine
+
+import (
+	"errors"
+	"slices"
+
+	"github.com/sinter/sinter/pkg/internal/model"
+	"github.com/sinter/sinter/pkg/internal/resource"
+)
+
+// differs says whether a node that has not been reached would change the host as it is now.
+func (w *walk) differs(n *model.Node) (answer, error) {
+	return foresight{w, map[*model.Node]answer{}}.of(n)
+}
+
+// foresight judges nodes ahead of the walk, each once.
+type foresight struct {
+	*walk
+	judged map[*model.Node]answer
+}
+
+func (f foresight) of(n *model.Node) (about answer, err error) {
+	if f.fates[n.Index] != unvisited {
+		return f.anyChanged([]*model.Node{n}), nil
+	}
+	about, known := f.judged[n]
+	if !known {
+		about, err = f.judge(n)
+		f.judged[n] = about
+	}
+	return about, err
+}
+
+func (f foresight) ofAny(nodes []*model.Node) (about answer, err error) {
+	for _, n := range nodes {
+		one, err := f.of(n)
+		if err != nil {
+			return no, err
+		}
+		about = max(about, one)
+	}
+	return about, nil
+}
+
+func (f foresight) judge(n *model.Node) (about answer, err error) {
+	triggered := yes
+	if n.OnChange && !f.debts.owed[f.onChangeDebt(n)] {
+		triggered, err = f.ofAny(ends(n, model.OnChange))
+	}
+	if has(n, model.OnFail) && !slices.ContainsFunc(ends(n, model.OnFail), func(end *model.Node) bool { return f.fates[end.Index] == failed }) {
+		triggered = no
+	}
+	if err != nil || triggered == no {
+		return no, err
+	}
+	switch a, err := f.assess(n); {
+	case errors.Is(err, resource.ErrUnknown), err == nil && a.Blind:
+		about = maybe
+	case err != nil:
+		return no, err
+	case a.wantsChange():
+		about = yes
+	case restartable(n):
+		if about, err = f.ofAny(ends(n, model.Watch)); err != nil {
+			return no, err
+		}
+	}
+	if hasGuards(n) {
+		about = min(about, maybe)
+	}
+	return min(about, triggered), nil
+}
