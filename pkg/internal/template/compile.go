@@ -20,13 +20,6 @@ import (
 	"github.com/sinter/sinter/pkg/internal/diag"
 )
 
-const (
-	maxJinjaBytes = 4 << 20
-	// maxNesting bounds brackets, blocks and includes within each other.
-	maxNesting   = 100
-	maxTagTokens = 10_000
-)
-
 // compiler parses a Jinja template and the files that it includes.
 type compiler struct {
 	root string
@@ -52,7 +45,7 @@ func settings(newline string) *config.Config {
 }
 
 func (c *compiler) parse(file, text string) (t *exec.Template, err error) {
-	whole := diag.Position{File: cmp.Or(file, "the inline template")}
+	whole := diag.Position{File: file}
 	defer func() {
 		if recover() != nil { // gonja's parser panics on some malformed tags
 			err = diag.Errorf(whole, "invalid Jinja: a tag is malformed")

@@ -1,23 +1,15 @@
 package template
 
 import (
+	"fmt"
 	"maps"
+	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 	"sync"
 
 	"github.com/nikolalohinski/gonja/v2/builtins"
 	"github.com/nikolalohinski/gonja/v2/exec"
-)
-
-// The filters that [guarding] adds. No template can spell their names.
-const (
-	defined      = "is defined"
-	printable    = "is printable"
-	iterable     = "is iterable"
-	leftOperand  = "left operand"
-	rightOperand = "right operand"
 )
 
 // filterNames leaves out random, with which a file would never converge.
@@ -27,40 +19,94 @@ var filterNames = strings.Fields(`abs attr batch capitalize center count d defau
 	truncate unique upper urlencode urlize wordcount wordwrap xmlattr`)
 
 var environment = sync.OnceValue(func() *exec.Environment {
-	functions := map[string]any{"range": rangeOf}
+	functions := map[string]any{"range": rangeOf, "none": nil}
 	for _, name := range []string{"cycler", "dict", "joiner", "namespace"} {
 		functions[name], _ = builtins.GlobalFunctions.Get(name)
 	}
-	return &exec.Environment{Context: exec.NewContext(functions), Filters: filters(), Tests: builtins.Tests, Methods: builtins.Methods}
+	return &exec.Environment{Context: exec.NewContext(functions), Filters: filters(), Tests: builtins.Tests, Methods: methods()}
 })
 
 var filters = sync.OnceValue(func() *exec.FilterSet {
 	all := map[string]exec.FilterFunction{}
 	for _, name := range filterNames {
-		all[name], _ = builtins.Filters.Get(name)
+		builtin, _ := builtins.Filters.Get(name)
+		all[name] = strict(name, builtin)
 	}
-	for name, filter := range map[string]func(*run, *exec.Value, []*exec.Value) *exec.Value{
-		defined: func(_ *run, in *exec.Value, _ []*exec.Value) *exec.Value { return in },
-		"items": items, printable: checkPrintable, iterable: checkIterable, leftOperand: keepLeft, rightOperand: checkOperands,
-	} {
+	own := map[string]ownFilter{"items": items, "reverse": reverse, "format": format}
+	maps.Copy(own, checks)
+	for name, filter := range own {
 		all[name] = func(e *exec.Evaluator, in *exec.Value, params *exec.VarArgs) *exec.Value {
 			if in.IsError() {
 				panic(halt{in})
 			}
-			if in.IsString() {
-				checkSize(len(in.String()))
-			}
-			return filter(runOf(e.Environment), in, params.Args)
+			r := runOf(e.Environment)
+			r.handle(in)
+			return filter(r, in, params.Args)
 		}
 	}
 	return exec.NewFilterSet(all)
 })
 
-func checkPrintable(_ *run, in *exec.Value, _ []*exec.Value) *exec.Value {
-	if in.IsNil() {
-		stop("this value is null (use the default filter, or test it first)")
+// ownFilter is never given an error.
+type ownFilter func(r *run, in *exec.Value, args []*exec.Value) *exec.Value
+
+func elements(in *exec.Value) (all []*exec.Value) {
+	in.Iterate(func(_, _ int, element, _ *exec.Value) bool {
+		all = append(all, element)
+		return true
+	}, func() {})
+	return all
+}
+
+// reverse keeps the order that it reverses. Gonja's own sorts a list first.
+func reverse(_ *run, in *exec.Value, _ []*exec.Value) *exec.Value {
+	if in.IsString() {
+		letters := []rune(in.String())
+		slices.Reverse(letters)
+		return exec.AsValue(string(letters))
 	}
-	return in
+	if !in.IsList() {
+		stop("reverse needs a list or text")
+	}
+	reversed := []any{}
+	for _, element := range slices.Backward(elements(in)) {
+		reversed = append(reversed, element.Interface())
+	}
+	return exec.AsValue(reversed)
+}
+
+var placeholder = regexp.MustCompile(`%[-+ #0]*\d{0,5}(\.\d{1,5})?.?`)
+
+// format reads Python's placeholders. Gonja's own reads Go's, and writes %!s(int=80) into the file.
+func format(_ *run, in *exec.Value, args []*exec.Value) *exec.Value {
+	size := 0
+	text := placeholder.ReplaceAllStringFunc(in.String(), func(spec string) string {
+		if spec == "%%" {
+			return "%"
+		}
+		if len(args) == 0 {
+			stop("format has more placeholders than arguments")
+		}
+		var arg any
+		switch verb := spec[len(spec)-1:]; {
+		case verb == "s" && !args[0].IsNil():
+			arg = args[0].String()
+		case strings.Contains("doxX", verb) && args[0].IsNumber():
+			arg = args[0].Integer()
+		case strings.Contains("feE", verb) && args[0].IsNumber():
+			arg = args[0].Float()
+		default:
+			stop("format takes %%s for any value, and %%d, %%o, %%x, %%f or %%e for a number")
+		}
+		formatted := fmt.Sprintf(spec, arg)
+		args, size = args[1:], size+len(formatted)
+		checkSize(size)
+		return formatted
+	})
+	if len(args) > 0 {
+		stop("format has more arguments than placeholders")
+	}
+	return exec.AsValue(text)
 }
 
 // items sorts by key. Gonja's own gives Go's random order.
@@ -78,71 +124,6 @@ func items(_ *run, in *exec.Value, _ []*exec.Value) *exec.Value {
 		pairs = append(pairs, []any{byName[name].Interface(), entry.Interface()})
 	}
 	return exec.AsValue(pairs)
-}
-
-func checkIterable(r *run, in *exec.Value, args []*exec.Value) *exec.Value {
-	if !in.IsIterable() {
-		stop("for needs a list, a map or text")
-	}
-	r.spend(in.Len() / 2) // an item that the loop's condition drops costs time too
-	entries, isMap := in.Interface().(map[string]any)
-	switch wantsPairs := args[0].Bool(); {
-	case isMap && wantsPairs:
-		return items(r, in, nil)
-	case isMap:
-		return exec.AsValue(slices.Sorted(maps.Keys(entries)))
-	}
-	return in
-}
-
-func keepLeft(r *run, in *exec.Value, _ []*exec.Value) *exec.Value {
-	r.lefts = append(r.lefts, in)
-	return in
-}
-
-// checkOperands refuses what Jinja refuses and gonja would give a wrong answer to.
-func checkOperands(r *run, right *exec.Value, args []*exec.Value) *exec.Value {
-	left, operator := r.lefts[len(r.lefts)-1], args[0].String()
-	r.lefts = r.lefts[:len(r.lefts)-1]
-	fits := left.IsNumber() && right.IsNumber()
-	switch operator {
-	case "+":
-		if fits = fits || left.IsString() && right.IsString(); left.IsList() && right.IsList() {
-			fits = true
-			checkLength(left.Len() + right.Len())
-		}
-	case "<", "<=", ">", ">=":
-		fits = fits || left.IsString() && right.IsString()
-	case "*":
-		if left.IsString() && right.IsInteger() && !isFraction(left.String()) {
-			fits = true
-			checkSize(len(left.String()) * min(right.Integer(), 1<<30))
-		}
-	case "/", "//", "%":
-		if fits && right.Float() == 0 {
-			stop("cannot divide by zero")
-		}
-	case "-", "**":
-	default:
-		fits = true
-	}
-	if !fits {
-		stop("%s cannot combine these types (convert with the int, float or string filter, or join text with ~)", operator)
-	}
-	return right
-}
-
-// isFraction recognises a number such as 0.50 that was kept as text.
-func isFraction(text string) bool {
-	_, err := strconv.ParseFloat(text, 64)
-	return err == nil && strings.Contains(text, ".")
-}
-
-func checkLength(n int) {
-	const maxLength = maxSteps / 2
-	if n > maxLength {
-		stop("a list grows past the limit of %d items", maxLength)
-	}
 }
 
 // rangeOf gives a list. Gonja's own gives a channel, which has no bound and can be read only once.

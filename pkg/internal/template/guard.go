@@ -2,6 +2,7 @@ package template
 
 import (
 	"errors"
+	"slices"
 	"strings"
 
 	control "github.com/nikolalohinski/gonja/v2/builtins/control_structures"
@@ -52,8 +53,15 @@ func (g guarding) guard(n any) {
 			n.Val = strings.ReplaceAll(n.Val, "\r\n", "\n")
 		}
 	case *nodes.Output:
-		if path, _ := pathOf(n.Expression); path != nil {
-			n.Expression = through(n.Expression, printable)
+		n.Expression = through(n.Expression, printable)
+		if n.Condition != nil {
+			n.Condition = through(n.Condition, truth)
+		}
+	case *nodes.Negation:
+		n.Term = through(n.Term, truth)
+	case *control.IfControlStructure:
+		for i, condition := range n.Conditions {
+			n.Conditions[i] = through(condition, truth)
 		}
 	case *nodes.List:
 		allDefined(n.Val)
@@ -73,13 +81,17 @@ func (g guarding) guard(n any) {
 		}
 	case *nodes.BinaryExpression:
 		if operator := n.Operator.Token; operator.Type != tokens.And && operator.Type != tokens.Or {
-			n.Left = through(n.Left, leftOperand)
-			n.Right = through(n.Right, rightOperand, &nodes.String{Location: operator, Val: operator.Val})
+			name := &nodes.String{Location: operator, Val: operator.Val}
+			n.Left, n.Right = through(n.Left, leftOperand, name), through(n.Right, rightOperand, name)
+			if slices.Contains(miscomputed, operator.Val) {
+				// The left filter then gives false, and the right one the result.
+				n.Operator = &nodes.BinOperator{Token: &tokens.Token{Type: tokens.Or, Val: "or"}}
+			}
 		}
 	case *control.ForControlStructure:
 		n.ObjectEvaluator = through(n.ObjectEvaluator, iterable, &nodes.Bool{Val: n.Value != ""})
 		if n.IfCondition != nil {
-			n.IfCondition = through(n.IfCondition, defined)
+			n.IfCondition = through(n.IfCondition, truth)
 		}
 	}
 }

@@ -2,7 +2,6 @@ package template
 
 import (
 	"errors"
-	"io"
 	"slices"
 	"strconv"
 	"strings"
@@ -150,16 +149,4 @@ func native(v value.Value) any {
 		return entries
 	}
 	return v.Text
-}
-
-// meter stops a template whose output grows past the limit.
-type meter struct {
-	out     io.Writer
-	written int
-}
-
-func (m *meter) Write(p []byte) (int, error) {
-	m.written += len(p)
-	checkSize(m.written)
-	return m.out.Write(p)
 }

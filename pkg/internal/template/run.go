@@ -13,17 +13,10 @@ import (
 	"github.com/nikolalohinski/gonja/v2/tokens"
 
 	"github.com/sinter/sinter/pkg/internal/diag"
-	"github.com/sinter/sinter/pkg/internal/expr"
 )
 
-const (
-	// maxSteps counts the blocks that a template enters and the items that it loops over.
-	maxSteps = 1_000_000
-	// maxDepth counts blocks, macro calls and includes within each other.
-	maxDepth = 500
-	// runKey holds the run in gonja's context, under a name that no template can spell.
-	runKey = "the run"
-)
+// runKey holds the run in gonja's context, under a name that no template can spell.
+const runKey = "the run"
 
 // fault is an error that repeats no value.
 type fault string
@@ -87,18 +80,6 @@ func (r *run) explain(err error) string {
 	return fmt.Sprintf("cannot render this tag: %.300s", strings.TrimSpace(wrappers.ReplaceAllString(message, "")))
 }
 
-func (r *run) spend(steps int) {
-	if r.steps += steps; r.steps > maxSteps {
-		stop("the template takes more than the limit of %d steps", maxSteps)
-	}
-}
-
-func checkSize(bytes int) {
-	if bytes > expr.MaxOutput {
-		stop("the text grows past the limit of %d MiB", expr.MaxOutput>>20)
-	}
-}
-
 // body stands in for the nodes of a file or a block, and runs them within the limits.
 type body struct {
 	*tokens.Token
@@ -110,7 +91,7 @@ func (b *body) Position() *tokens.Token { return b.Token }
 
 func (b *body) Execute(renderer *exec.Renderer, _ *nodes.ControlStructureBlock) error {
 	r := runOf(renderer.Environment)
-	r.spend(1)
+	r.spend(1 + len(b.nodes)/2) // about every other node is plain text
 	if r.depth++; r.depth > maxDepth {
 		stop("macros and blocks are nested deeper than the limit of %d levels", maxDepth)
 	}

@@ -89,11 +89,11 @@ func TestJinjaRenders(t *testing.T) {
 		"{% for i in range(9) %}{% if i == 1 %}{% continue %}{% elif i > 2 %}{% break %}{% endif %}{{ i }}{% endfor %}":                    "02",
 		"{{ vars.nope | default('d') }}{{ vars.nope is defined }}{{ vars.none.a | default(1) }}":                                           "dFalse1",
 		"{% if vars.nope is not defined %}a{% else %}{{ vars.nope }}{% endif %}":                                                           "a",
-		"{{ vars.port * 2 + 1 }} {{ vars.half * 3 }} {{ '-' * 3 }} {{ 'a' ~ 1 }} {{ 7 // 2 }} {{ 2 ** 3 | int }}":                          "161 1.5 --- a1 3 8.0",
+		"{{ vars.port * 2 + 1 }} {{ vars.half * 3 }} {{ '-' * 3 }} {{ 'a' ~ 1 }} {{ 7 // 2 }} {{ 2 ** 3 | int }}":                          "161 1.5 --- a1 3 8",
 		"{{ 'a' in vars.list }} {{ 'q' not in vars.list }} {{ 'y' if vars.port > 1 else 'n' }}":                                            "True True y",
 		"{{ vars.port + vars.list | length }} {{ vars.list[0] }}{{ vars['list'][-1] }}":                                                    "82 ba",
 		"{% set ns = namespace(n=0) %}{% for a in vars.list %}{% set ns.n = ns.n + 1 %}{% endfor %}{{ ns.n }}":                             "2",
-		"{% set l = [] %}{% do l.append(1) %}{{ l }} {{ vars.list | tojson }}":                                                             `[1] ["b","a"]`,
+		"{% set ns = namespace(l=[]) %}{% for i in [1] %}{% set ns.l = ns.l + [i] %}{% endfor %}{{ ns.l }} {{ vars.list | tojson }}":       `[1] ["b","a"]`,
 		"{% macro m(a, b=2) %}{{ a }}{{ b }}{% endmacro %}{{ m(1) }}{% set s %}x{% endset %}{{ s }}":                                       "12x",
 		"{% macro m() %}<{{ caller() }}>{% endmacro %}{% call m() %}{% autoescape true %}{{ '&' }}{% endautoescape %}{% endcall %}":        "<&amp;>",
 		"{% set c = cycler('a', 'b') %}{% set j = joiner('-') %}{% for i in [1, 2] %}{{ j() }}{{ c.next() }}{% endfor %}{{ dict(k=1).k }}": "a-b1",
@@ -104,6 +104,24 @@ func TestJinjaRenders(t *testing.T) {
 		"{{ 'a\\nb'.split('\\n') | length }}\r\n":                                                                                          "2\r\n",
 	} {
 		if got, err := render(t, "jinja", scope(), text); err != nil || got.Text != want || got.Sensitive {
+			t.Errorf("%s: got %q, %v; want %q", text, got.Text, err, want)
+		}
+	}
+}
+
+// The expected texts are those of Jinja2 3.1.
+func TestJinjaAgreesWithJinja2WhereGonjaDoesNot(t *testing.T) {
+	for text, want := range map[string]string{
+		"{{ [3, 1, 2] | reverse | list }} {{ 'aé' | reverse }}":                                                       "[2, 1, 3] éa",
+		"{{ -7 // 2 }} {{ -7 % 3 }} {{ 7.5 % 2 }} {{ 2 ** 10 }} {{ 2 ** -1 }} {{ 4 % 2 }}":                            "-4 2 1.5 1024 0.5 0",
+		"{{ '%s:%03d %.1f%%' | format(80, 7, 2) }}":                                                                   "80:007 2.0%",
+		"{{ 'a=b=c'.split('=', 1) }} {{ 'a.b.c'.rsplit('.', 1) }} {{ 'a.b'.split('.', 0) }}":                 "['a', 'b=c'] ['a.b', 'c'] ['a.b']",
+		"{% if {} %}a{% endif %}{{ 'b' if {} }}{{ not {} }}":                                                          "True",
+		"{{ not 0 }} {{ 1 == none }} {{ [] | first | default('d') }}":                                                 "True False d",
+		"{{ ' a  b'.split() }} {{ 'aa'.replace('a', 'b') }} {{ 'a'.ljust(2) }}|":                                      "['a', 'b'] bb a |",
+		"{{ vars.users | selectattr('x', 'defined') | list }} {{ vars.users | map(attribute='x', default=1) | sum }}": "[] 2",
+	} {
+		if got, err := render(t, "jinja", scope(), text); err != nil || got.Text != want {
 			t.Errorf("%s: got %q, %v; want %q", text, got.Text, err, want)
 		}
 	}
@@ -121,15 +139,22 @@ func TestJinjaFailsAloud(t *testing.T) {
 		"{{ 'a'.nope() }}": "unknown method", "{{ 'a' | replace }}": "replace",
 		"a\n{% if true %}": "invalid Jinja", "{% iff %}": "invalid Jinja", "a {{ 1": "invalid Jinja", "a ${#list} b": "invalid Jinja", "{{ 'a }}": "invalid Jinja", "{{ }}": "invalid Jinja",
 
-		"{% macro m() %}{{ m() }}{% endmacro %}{{ m() }}":                                              "nested deeper",
-		"{% block a %}{{ self.a() }}{% endblock %}":                                                    "nested deeper",
-		"{% for a in [1] recursive %}{{ loop([1]) }}{% endfor %}":                                      "nested deeper",
-		"{{ range(9999999999) }}":                                                                      "limit",
-		"{{ 'x' * 9999999999 }}":                                                                       "64 MiB",
-		"{% for a in range(999) %}{{ 'x' * 9999999 }}{% endfor %}":                                     "64 MiB",
-		"{% set l = range(9999) %}{% for a in l %}{% for b in l %}{% break %}{% endfor %}{% endfor %}": "steps",
-		"{{ " + strings.Repeat("(", 200):                                                               "limit",
-		strings.Repeat("{% if true %}", 200):                                                           "limit",
+		"{{ vars.users | map(attribute='nmae') | join }}": "lacks the attribute", "{{ vars.users | selectattr('amdin') }}": "lacks the attribute",
+		"{{ [1] | map('regex_replace') }}": "regex_replace", "{{ [1] | select('od') }}": "unknown test", "{{ 3 | length }}": "needs a list",
+		"{{ [] | first }}": "null", "{{ [] | last | upper }}": "null", "{{ vars.map.get('q') }}": "null", "{{ [vars.version] | sum }}": "needs numbers", "{{ '%d' | format('a') }}": "for a number",
+		"{% set l = [] %}{% for i in [1] %}{% do l.append(i) %}{% endfor %}": "in place", "{% do vars.map.update(a=1) %}": "in place",
+		"{{ 'x' | center(9999999999) }}": "64 MiB", "{{ 'x'.ljust(9999999999) }}": "64 MiB", "{{ [1] | batch(9999999999, 0) }}": "limit",
+		"{{ range(9999) | join('x' * 99999) }}": "64 MiB", "{{ ('x' * 99999) | replace('x', 'x' * 99999) }}": "64 MiB",
+
+		"{% macro m() %}{{ m() }}{% endmacro %}{{ m() }}":                              "nested deeper",
+		"{% block a %}{{ self.a() }}{% endblock %}":                                    "nested deeper",
+		"{% for a in [1] recursive %}{{ loop([1]) }}{% endfor %}":                      "nested deeper",
+		"{{ range(9999999999) }}":                                                      "limit",
+		"{{ 'x' * 9999999999 }}":                                                       "64 MiB",
+		"{% set x = 'x' * 9999999 %}{% for a in range(999) %}{{ x }}{% endfor %}":      "64 MiB",
+		"{% set x = 'x' * 999999 %}{% for a in range(9999) %}{{ x == a }}{% endfor %}": "steps",
+		"{{ " + strings.Repeat("(", 200):                                               "limit",
+		strings.Repeat("{% if true %}", 200):                                           "limit",
 	} {
 		if _, err := render(t, "jinja", scope(), text); !strings.Contains(fmt.Sprint(err), want) {
 			t.Errorf("%.80s: got %.300v; want %s", text, err, want)
@@ -200,7 +225,7 @@ func TestJinjaReadsNothingOutsideTheRecipesFolder(t *testing.T) {
 }
 
 func TestOneRenderingCannotChangeTheNext(t *testing.T) {
-	template, s := resource.Template{Text: "{% do vars.map.update({'n': 1}) %}{% set vars.port = vars.port + 1 %}{{ vars.port }}", Engine: "jinja"}, scope()
+	template, s := resource.Template{Text: "{% set vars.port = vars.port + 1 %}{{ vars.port }}", Engine: "jinja"}, scope()
 	for range 2 {
 		if got, err := Render(template, "", s); err != nil || got.Text != "81" {
 			t.Errorf("got %q, %v", got.Text, err)
