@@ -6,6 +6,9 @@ import (
 	"fmt"
 )
 
+// MaxProblems is how many problems it is worth looking for in one input.
+const MaxProblems = 1000
+
 // Position is a place in a file. Line and Column count from 1; 0 is unknown.
 type Position struct {
 	File         string

@@ -78,16 +78,17 @@ func Parse(name string, data []byte) (value.Value, error) {
 		return value.Value{}, diag.Place(whole, err)
 	}
 	src := &source{name: name, text: []byte(lineEnds.Replace(string(data)))}
-	if err := errors.Join(src.checkText(), src.checkDensity()); err != nil {
-		return value.Value{}, err
-	}
+	parse, punctuation := parseYAML, []string{",", ":", "[", "{", "?", "- ", "-\t", "-\n"}
 	switch strings.ToLower(filepath.Ext(name)) {
 	case ".json":
-		return parseJSON(src)
+		parse, punctuation = parseJSON, []string{",", "[", "{"}
 	case ".toml":
-		return parseTOML(src)
+		parse, punctuation = parseTOML, []string{",", "[", "{", "=", "."}
 	}
-	return parseYAML(src)
+	if err := errors.Join(src.checkText(), src.checkDensity(punctuation...)); err != nil {
+		return value.Value{}, err
+	}
+	return parse(src)
 }
 
 // source is the text of a document, with a cursor that turns offsets into positions.
@@ -147,7 +148,11 @@ func (s *source) checkText() error {
 	return nil
 }
 
-func duplicate(name string, at, first diag.Position) error {
+// Duplicate is the error for a key that is set twice.
+func Duplicate(name string, at, first diag.Position) error {
+	if first.Line == 0 {
+		return diag.Errorf(at, "the key %q is there twice", name)
+	}
 	return diag.Errorf(at, "duplicate key %q: it is already set on line %d (remove one)", name, first.Line)
 }
 

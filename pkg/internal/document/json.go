@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/sinter/sinter/pkg/internal/diag"
@@ -27,72 +28,110 @@ func parseJSON(src *source) (value.Value, error) {
 		return value.Value{}, src.invalid(at, "JSON",
 			quotedCharacter.ReplaceAllString(syntax.Error(), "unexpected character ")+" (JSON has no comments, single quotes or trailing commas)")
 	}
-	tree := jsonTree{src, json.NewDecoder(bytes.NewReader(src.text))}
-	tree.decoder.UseNumber()
-	return tree.build(0)
+	p := jsonParser{rest: string(src.text), file: src}
+	v := p.value(0)
+	return v, p.err
 }
 
-type jsonTree struct {
-	*source
-	decoder *json.Decoder
+// RawJSON reads a value that is part of no file, and so has no positions.
+func RawJSON(data []byte) (value.Value, error) {
+	if !json.Valid(data) {
+		return value.Value{}, errors.New("a value is not valid JSON")
+	}
+	p := jsonParser{rest: string(data)}
+	v := p.value(0)
+	return v, p.err
 }
 
-func (t jsonTree) build(depth int) (value.Value, error) {
-	rest := bytes.TrimLeft(t.text[t.decoder.InputOffset():], " \t\r\n,:")
-	v := value.Value{At: t.at(len(t.text) - len(rest))}
-	if depth > maxDepth {
-		return v, tooDeep(v.At)
-	}
-	token, err := t.decoder.Token()
-	switch token := token.(type) {
-	case string:
-		v.Kind, v.Text = value.String, token
-	case bool:
-		v.Kind, v.Text = value.Bool, value.Boolean(token).Text
-	case json.Number:
-		v = number(token.String(), v.At)
-	case json.Delim:
-		if token == '[' {
-			v.Kind = value.List
-			v.Items, err = t.items(depth + 1)
-		} else {
-			v.Kind = value.Map
-			v.Fields, err = t.fields(depth + 1)
-		}
-		if err == nil {
-			_, err = t.decoder.Token()
-		}
-	}
-	return v, err
+// jsonParser reads JSON that is known to be valid, and keeps the order of keys and the text of numbers. It is
+// several times as fast as a [json.Decoder]'s tokens, and every run reads each resource through it.
+type jsonParser struct {
+	rest string
+	// file is nil for [RawJSON].
+	file *source
+	err  error
 }
 
-func (t jsonTree) items(depth int) (items []value.Value, err error) {
-	for t.decoder.More() {
-		item, err := t.build(depth)
-		if err != nil {
-			return nil, err
-		}
-		items = append(items, item)
+func (p *jsonParser) at() diag.Position {
+	if p.file == nil {
+		return diag.Position{}
 	}
-	return items, nil
+	return p.file.at(len(p.file.text) - len(p.rest))
 }
 
-func (t jsonTree) fields(depth int) (fields []value.Field, err error) {
-	seen := map[string]diag.Position{}
-	for t.decoder.More() {
-		key, err := t.build(depth)
-		if err != nil {
-			return nil, err
-		}
-		if first, repeated := seen[key.Text]; repeated {
-			return nil, duplicate(key.Text, key.At, first)
-		}
-		seen[key.Text] = key.At
-		entry, err := t.build(depth)
-		if err != nil {
-			return nil, err
-		}
-		fields = append(fields, value.Field{Name: key.Text, At: key.At, Value: entry})
+// more skips what separates values, and reports whether one follows in this list or object.
+func (p *jsonParser) more() bool {
+	if p.rest = strings.TrimLeft(p.rest, " \t\r\n,:"); p.err != nil {
+		return false
 	}
-	return fields, nil
+	if p.rest[0] == ']' || p.rest[0] == '}' {
+		p.rest = p.rest[1:]
+		return false
+	}
+	return true
+}
+
+func (p *jsonParser) value(depth int) value.Value {
+	p.more()
+	v := value.Value{At: p.at()}
+	switch first := p.rest[0]; {
+	case depth > maxDepth && p.file != nil:
+		p.err = tooDeep(v.At)
+	case first == '"':
+		v.Kind, v.Text = value.String, p.text()
+	case first == '{':
+		v.Kind, v.Fields = value.Map, p.fields(depth+1)
+	case first == '[':
+		for v.Kind, p.rest = value.List, p.rest[1:]; p.more(); {
+			v.Items = append(v.Items, p.value(depth+1))
+		}
+	case first == 't' || first == 'f':
+		v.Kind, v.Text = value.Bool, p.word()
+	case first == 'n':
+		p.word()
+	default:
+		v = number(p.word(), v.At)
+	}
+	return v
+}
+
+func (p *jsonParser) fields(depth int) []value.Field {
+	fields, seen := make([]value.Field, 0, 8), map[string]int{}
+	for p.rest = p.rest[1:]; p.more(); {
+		at := p.at()
+		name := p.text()
+		if first, repeated := seen[name]; repeated {
+			p.err = Duplicate(name, at, fields[first].At)
+			break
+		}
+		seen[name] = len(fields)
+		fields = append(fields, value.Field{Name: name, At: at, Value: p.value(depth)})
+	}
+	return slices.Clone(fields) // without the spare room
+}
+
+func (p *jsonParser) word() (word string) {
+	end := strings.IndexAny(p.rest, " \t\r\n,]}")
+	if end < 0 {
+		end = len(p.rest)
+	}
+	word, p.rest = p.rest[:end], p.rest[end:]
+	return word
+}
+
+func (p *jsonParser) text() string {
+	end, escaped := 1, false
+	for ; p.rest[end] != '"'; end++ {
+		if p.rest[end] == '\\' {
+			end, escaped = end+1, true
+		}
+	}
+	quoted := p.rest[:end+1]
+	p.rest = p.rest[end+1:]
+	if !escaped {
+		return quoted[1:end]
+	}
+	var text string
+	p.err = json.Unmarshal([]byte(quoted), &text)
+	return text
 }

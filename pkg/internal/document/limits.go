@@ -23,10 +23,10 @@ func tooDeep(at diag.Position) error {
 }
 
 // checkDensity bounds the entries before a parser allocates for them. Every
-// entry needs one of these marks, so their number is an upper bound.
-func (s *source) checkDensity() error {
+// entry needs one of its format's marks, so their number is an upper bound.
+func (s *source) checkDensity(punctuation ...string) error {
 	marks := 0
-	for _, mark := range []string{",", ":", "=", "[", "{", "?", "- ", "-\t", "-\n"} {
+	for _, mark := range punctuation {
 		marks += bytes.Count(s.text, []byte(mark))
 	}
 	if marks > maxEntries {

@@ -111,7 +111,7 @@ func (t tomlTree) descend(n *tomlNode, keys unstable.Iterator, via origin) (_ *t
 		case n.origin == fresh:
 			n.origin = via
 		case n.origin == assigned, via == dotted && n.origin != dotted:
-			return nil, at, duplicate(key, at, n.keyAt)
+			return nil, at, Duplicate(key, at, n.keyAt)
 		case n.origin == repeated:
 			n = n.children[len(n.children)-1]
 		}
@@ -131,7 +131,7 @@ func (t tomlTree) header(root *tomlNode, e *unstable.Node) (*tomlNode, error) {
 		table.origin = headed
 		return table, nil
 	}
-	return nil, duplicate(table.key, at, table.keyAt)
+	return nil, Duplicate(table.key, at, table.keyAt)
 }
 
 func (t tomlTree) assign(table *tomlNode, e *unstable.Node) error {
@@ -140,7 +140,7 @@ func (t tomlTree) assign(table *tomlNode, e *unstable.Node) error {
 	case err != nil:
 		return err
 	case n.origin != fresh:
-		return duplicate(n.key, at, n.keyAt)
+		return Duplicate(n.key, at, n.keyAt)
 	}
 	n.origin = assigned
 	return t.fill(n, e.Value())

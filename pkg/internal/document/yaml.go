@@ -166,7 +166,7 @@ func (t *yamlTree) mapping(n *yaml.Node) (weighed, error) {
 		case name.Kind == value.Map || name.Kind == value.List:
 			t.report(diag.Errorf(at, "a key must be text, not %s: quote it", name.Kind))
 		case repeated:
-			t.report(duplicate(name.Text, at, first))
+			t.report(Duplicate(name.Text, at, first))
 		case key.Tag == "!!merge" && entry.Kind == value.List:
 			seen[name.Text], merged = at, entry.Items
 		case key.Tag == "!!merge":

@@ -40,6 +40,9 @@ func explainYAML(src *source, decoder *yaml.Decoder, err error) error {
 	case strings.HasPrefix(problem, "did not find expected ','"):
 		problem += " to go on with or close the bracket at " + mark(src, decoder, "parser", "context_mark").String()
 	}
+	if opened := mark(src, decoder, "parser", "context_mark"); strings.Contains(problem, "bracket") && jinjaLine.MatchString(src.lineText(opened.Line)) {
+		at = opened // YAML reads {# as a map that a comment leaves open
+	}
 	switch line := src.lineText(at.Line); {
 	case tabbedIndent.MatchString(line):
 		at.Column = strings.IndexByte(line, '\t') + 1
@@ -54,7 +57,7 @@ func explainYAML(src *source, decoder *yaml.Decoder, err error) error {
 		problem += ` (check the indentation, and quote a value that holds ": ")`
 	case strings.Contains(problem, "expected key"), strings.Contains(problem, "expected '-'"):
 		problem += " (check the indentation and the quotes)"
-	case strings.Contains(problem, "cannot start any token"):
+	case strings.Contains(problem, "cannot start any token"), strings.Contains(problem, "expected whitespace"):
 		problem += " (put the value in quotes)"
 	}
 	return src.invalid(at, "YAML", problem)

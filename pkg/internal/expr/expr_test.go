@@ -206,3 +206,14 @@ func FuzzAnEarlyVerdictStands(f *testing.F) {
 		}
 	})
 }
+
+func TestNamesOfAFixedShapeAreCheckedBeforeTheyAreKnown(t *testing.T) {
+	one := func(name string, v value.Value) value.Value { return value.MapOf(value.Field{Name: name, Value: v}) }
+	result := one("stdout", value.Value{Kind: value.Unknown})
+	s := Scope{Facts: one("arch", value.Value{Kind: value.Unknown}), Result: result, Registers: one("r", result)}
+	for _, source := range []string{"facts.arch.x", "result.stdout.x", "false && result.stdot", "true || registers.r.stdot"} {
+		if _, err := Eval(source, s); err == nil || !strings.Contains(err.Error(), "undefined name") {
+			t.Errorf("%s: got %v", source, err)
+		}
+	}
+}

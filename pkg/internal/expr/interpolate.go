@@ -80,11 +80,18 @@ func quote(text string) string { return opening + " " + strconv.Quote(text) + " 
 // rewriteText replaces each string in v that holds a {{ by what compute makes of it.
 func rewriteText(v value.Value, compute func(Text) (value.Value, error)) (value.Value, error) {
 	var problems []error
+	written := 0
 	v, _ = rewrite(v, false, func(v value.Value) value.Value {
+		if written > MaxOutput {
+			return value.Value{Kind: value.Unknown, At: v.At}
+		}
 		var result value.Value
 		t, err := ParseText(v.Text)
 		if err == nil {
 			result, err = compute(t)
+		}
+		if written += len(result.Text); written > MaxOutput {
+			err = tooLong(0)
 		}
 		if err != nil {
 			problems = append(problems, place(v, err))

@@ -43,31 +43,40 @@ func (s *Scope) Root(name string) value.Value {
 func (s *Scope) Lookup(path ...string) (value.Value, error) { return s.lookup(path, 0) }
 
 func (s *Scope) lookup(path []string, offset int) (value.Value, error) {
-	v := s.Root(path[0])
-	if v.Kind == value.Null {
-		return v, s.undefined(path, offset)
+	v, err := s.find(path, offset)
+	if err != nil || v.Kind != value.String || path[0] == "facts" || len(path) != scalarDepth[path[0]] {
+		return v, err
 	}
-	for i := 1; i < len(path) && v.Kind != value.Unknown; i++ {
-		next, ok := v.Get(path[i])
-		if !ok {
-			return value.Value{}, missing(v, path[:i+1], offset)
-		}
-		if isCut(v, path[:i+1]) {
-			return value.Value{}, errorAt(offset, "cannot use %s: it was cut at 1 MiB (make the command print less)", strings.Join(path[:i+1], "."))
-		}
-		v = next
+	result, _ := s.find(path[:len(path)-1], offset)
+	if complete, _ := result.Get(path[len(path)-1] + "_complete"); complete.Kind == value.Bool && !complete.IsTrue() {
+		return value.Value{}, errorAt(offset, "cannot use %s: it was cut at 1 MiB (make the command print less)", strings.Join(path, "."))
 	}
 	return v, nil
 }
 
-// isCut reports whether path names a stream of the result, and only a part of it was kept.
-func isCut(result value.Value, path []string) bool {
-	if (path[0] != "registers" || len(path) != 3) && (path[0] != "result" || len(path) != 2) {
-		return false
+// scalarDepth holds the roots whose shape is fixed, and the length of a name from which an unknown part of one is a scalar.
+var scalarDepth = map[string]int{"facts": 2, "result": 2, "registers": 3}
+
+// find is lookup for a name that need not be fit for use.
+func (s *Scope) find(path []string, offset int) (value.Value, error) {
+	v := s.Root(path[0])
+	if v.Kind == value.Null {
+		return v, s.undefined(path, offset)
 	}
-	stream := path[len(path)-1]
-	complete, _ := result.Get(stream + "_complete")
-	return complete.Kind == value.Bool && !complete.IsTrue() && result.Has(stream)
+	for i := 1; i < len(path); i++ {
+		next, ok := v.Get(path[i])
+		switch {
+		case ok:
+			v = next
+		case v.Kind != value.Unknown:
+			return value.Value{}, missing(v, path[:i+1], offset)
+		case scalarDepth[path[0]] > 0 && i >= scalarDepth[path[0]]:
+			return value.Value{}, errorAt(offset, "undefined name %s: %s is not a map", strings.Join(path, "."), strings.Join(path[:i], "."))
+		default:
+			return v, nil
+		}
+	}
+	return v, nil
 }
 
 func (s *Scope) undefined(path []string, offset int) error {
@@ -109,14 +118,14 @@ func (s *Scope) checkSpelling(skipped []*node) error {
 		if n.path == nil {
 			continue
 		}
-		depth := 2
+		depth := len(n.path)
 		switch n.path[0] {
-		case "item", "result":
+		case "item":
 			depth = 1
-		case "facts":
-			depth = len(n.path)
+		case "vars", "template":
+			depth = 2
 		}
-		if _, err := s.lookup(n.path[:min(depth, len(n.path))], n.offset); err != nil {
+		if _, err := s.find(n.path[:min(depth, len(n.path))], n.offset); err != nil {
 			return err
 		}
 	}

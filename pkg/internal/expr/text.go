@@ -11,8 +11,12 @@ const (
 	escapedOpening   = `\{{`
 )
 
-// MaxOutput is the most bytes that one text may render to.
+// MaxOutput is the most bytes that one text, or all those in one value, may render to.
 const MaxOutput = 64 << 20
+
+func tooLong(offset int) error {
+	return errorAt(offset, "the text grows past the limit of %d MiB", MaxOutput>>20)
+}
 
 // Text is text with {{ }} in it, parsed.
 type Text []part
@@ -109,7 +113,7 @@ func (p part) scalar(s *Scope, written int) (value.Value, error) {
 	case !v.IsScalar() && v.Kind != value.Unknown:
 		err = errorAt(p.expression.offset, "cannot put %s into text: %s is not text, a number or a boolean", v.Kind, strings.Join(p.expression.path, "."))
 	case written+len(v.Text) > MaxOutput:
-		err = errorAt(p.expression.offset, "the text grows past the limit of %d MiB", MaxOutput>>20)
+		err = tooLong(p.expression.offset)
 	}
 	return v, err
 }

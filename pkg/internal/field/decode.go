@@ -18,6 +18,16 @@ func Decode(name string, v value.Value, into any) error {
 	return decode(Member{Name: name}, v, reflect.ValueOf(into).Elem())
 }
 
+// DecodeMember fills one member of the record that into points to, if it has that member. Messages call it alias.
+func DecodeMember(name, alias string, v value.Value, into any) error {
+	m, ok := ShapeOf(into).Member(name)
+	if !ok {
+		return nil
+	}
+	m.Name = alias
+	return decode(m, v, reflect.ValueOf(into).Elem().FieldByIndex(m.index))
+}
+
 // ParseBool reads the ways in which people write a boolean.
 func ParseBool(text string) (b, ok bool) {
 	switch strings.ToLower(text) {
@@ -55,6 +65,8 @@ func decode(m Member, v value.Value, into reflect.Value) error {
 		return decodeInteger(m, v, into)
 	case shape.Form == List:
 		return decodeList(m, v, into)
+	case v.Kind != value.Map && len(shape.Members) == 1 && shape.Members[0].Name == "secret":
+		return diag.Errorf(v.At, "%s must be {secret: PATH}: put the value in an age file", m.Name) // what stands here is the secret itself
 	case v.Kind != value.Map:
 		return mismatch(m, v, "a map")
 	case shape.Form == Table:
@@ -135,6 +147,9 @@ func decodeRecord(m Member, shape *Shape, v value.Value, into reflect.Value) err
 	var problems []error
 	var misspelled []string
 	for _, f := range v.Fields {
+		if len(misspelled) == diag.MaxProblems {
+			break
+		}
 		member, known := shape.Member(f.Name)
 		switch {
 		case !known && v.Sensitive:

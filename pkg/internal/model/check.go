@@ -105,7 +105,6 @@ func (c *compiler) checkSpec(d *draft, spec resource.Spec, scope expr.Scope, mis
 		with.Fields[i].Value = v
 	}
 	c.spend(d.at, with)
-	c.spend(d.at, d.item.get())
 	problems = append(problems, decodeWith(d.Node, spec, with))
 	if err := errors.Join(problems...); err != nil || misnamed != nil {
 		return err

@@ -55,7 +55,8 @@ func (c *compiler) checkRivals(claim resource.Claim, rivals []*draft) {
 	c.program.rivals = append(c.program.rivals, nodes)
 }
 
-func (n *Node) exclusive() bool   { return !n.Spec.Claim().Shared }
+func (n *Node) exclusive() bool { return !n.Spec.Claim().Shared }
+
 // Conditional reports whether the node has a `when`.
 func (n *Node) Conditional() bool { return n.when.get().Kind != value.Null }
 

@@ -15,13 +15,14 @@ import (
 
 // The limits on one recipe, after its loops are expanded.
 const (
+	MaxResources = 100_000
+	MaxEdges     = 2_000_000
 	maxVars      = 10_000
-	maxResources = 100_000
-	maxEdges     = 2_000_000
 	maxBytes     = 64 << 20
-	maxProblems  = 1000
 	// A hint searches all names, so only the first problems get one.
 	maxHints = 50
+	// A loop is checked no further once this many of its items have only repeated a problem.
+	maxRepeats = 3
 )
 
 // compiler holds the rules that a recipe and a stream share.
@@ -35,6 +36,8 @@ type compiler struct {
 	sensitiveVars map[string]bool
 	handlers      map[string]*Handler
 	drafts        []*draft
+	// hollow holds a stand-in for each loop that has no items, to be checked and no more.
+	hollow []*draft
 	// named holds the drafts that each id, and each "id[N]", stands for.
 	named     map[string][]*draft
 	registers map[string]*Node
@@ -84,10 +87,22 @@ func (c *compiler) finish() {
 		return
 	}
 	// In execution order, a register is known before those that read it.
+	repeats := map[diag.Position]int{}
 	for i, d := range c.order() {
 		d.Index = i
 		c.program.Nodes = append(c.program.Nodes, d.Node)
-		if !c.stopped {
+		if c.stopped || repeats[d.at] == maxRepeats {
+			continue
+		}
+		if before := len(c.problems); !c.blame(d, c.check(d)) && len(c.problems) == before {
+			repeats[d.at]++
+		}
+	}
+	for _, d := range c.hollow {
+		if twins := c.named[d.ID]; len(twins) > 0 {
+			c.report(usedTwice(d, twins[0]))
+		}
+		if c.link(d); !c.stopped {
 			c.blame(d, c.check(d))
 		}
 	}
@@ -103,8 +118,8 @@ func (c *compiler) report(err error) bool {
 		}
 		c.reported[p] = true
 		c.problems = append(c.problems, &p)
-		if len(c.problems) == maxProblems {
-			c.stop(diag.Position{File: p.At.File}, "stopped after %d problems", maxProblems)
+		if len(c.problems) == diag.MaxProblems {
+			c.stop(diag.Position{File: p.At.File}, "stopped after %d problems", diag.MaxProblems)
 		}
 	}
 	return err == nil

@@ -28,7 +28,7 @@ func (d *decoder) decode(raw json.RawMessage) (value.Value, error) {
 	if len(raw) == 0 {
 		return value.Value{}, nil
 	}
-	v, err := parseJSON(raw)
+	v, err := document.RawJSON(raw)
 	if err != nil {
 		return v, err
 	}

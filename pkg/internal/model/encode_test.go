@@ -52,15 +52,3 @@ func TestAnyValueSurvivesTheStream(t *testing.T) {
 		}
 	}
 }
-
-func FuzzParseJSON(f *testing.F) {
-	for _, seed := range []string{`{"a": [1, -2e3, true, null], "b\"": "\u00e9\\"}`, `[[],{}]`, `""`, ` 0 `, `{"a"`} {
-		f.Add([]byte(seed))
-	}
-	f.Fuzz(func(t *testing.T, data []byte) {
-		v, err := parseJSON(data)
-		if !json.Valid(data) && err == nil {
-			t.Fatalf("%q gives %+v", data, v)
-		}
-	})
-}

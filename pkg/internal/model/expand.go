@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/sinter/sinter/pkg/internal/diag"
-	"github.com/sinter/sinter/pkg/internal/document"
 	"github.com/sinter/sinter/pkg/internal/expr"
 	"github.com/sinter/sinter/pkg/internal/field"
 	"github.com/sinter/sinter/pkg/internal/value"
@@ -27,7 +26,7 @@ type expander struct {
 
 // Expand applies overrides to a recipe, unrolls its loops, and validates all
 // that can be known without a host. It reports every problem, in file order.
-func Expand(_ *document.Files, recipe *Recipe, overrides []Override) (*Expansion, error) {
+func Expand(recipe *Recipe, overrides []Override) (*Expansion, error) {
 	e := &expander{compiler: newCompiler(), recipe: recipe}
 	if err := e.expand(overrides); err != nil {
 		return nil, err
@@ -36,7 +35,7 @@ func Expand(_ *document.Files, recipe *Recipe, overrides []Override) (*Expansion
 }
 
 // SecretUses lists the references to age files in a recipe that is valid but for those files.
-func SecretUses(_ *document.Files, recipe *Recipe) ([]SecretUse, error) {
+func SecretUses(recipe *Recipe) ([]SecretUse, error) {
 	e := &expander{compiler: newCompiler(), recipe: recipe}
 	e.trusting = true
 	err := e.expand(nil)
@@ -159,7 +158,18 @@ func (e *expander) expandNothing(declared *Resource) {
 	}
 	d := e.draft(declared, new(0), unknown)
 	d.when = Maybe(value.Boolean(false))
-	e.blame(d, e.check(d))
+	// A name that needs an item cannot be checked.
+	for _, l := range declared.Links {
+		if to, err := e.identifier("", l.To, unknown); err == nil {
+			d.links = append(d.links, Link{Kind: l.Kind, To: to})
+		}
+	}
+	for _, written := range declared.Notify {
+		if id, err := e.identifier("", written, unknown); err == nil {
+			d.notify = append(d.notify, id)
+		}
+	}
+	e.hollow = append(e.hollow, d)
 }
 
 func (e *expander) expandItem(declared *Resource, index *int, item value.Value) {

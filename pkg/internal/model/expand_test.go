@@ -30,6 +30,10 @@ func TestEachFaultIsReportedOnceAtItsLine(t *testing.T) {
 		{"vars: {a: {secret: /s.age}}", 2, "must be relative"},
 		{"vars: {a: {secret: link/s.age}}", 2, "symbolic link"},
 		{"vars: {a: {secret: '{{ x }}.age'}}", 2, "not interpolated"},
+		{"vars: {a: {vaule: x, sensitive: yes}}", 2, "but no value"},
+		{"resources:\n- {id: a, type: user, with: {name: a, password_hash: $6$x}}", 3, "must be {secret: PATH}"},
+		{"resources:\n" + command("a", "loop: [], depends_on: [b]"), 3, "no resource has that id"},
+		{"resources:\n" + command("a", "loop: []") + command("a", ""), 3, "used twice"},
 		{"backup: {paths: [/]}", 2, "cannot be /"},
 		{"backup: {paths: [/a, /a]}", 2, "listed twice"},
 		{"backup: {paths: [etc]}", 2, "absolute"},
@@ -120,6 +124,23 @@ func TestOnChangeOfAnEmptyLoopNeverHolds(t *testing.T) {
 	}
 }
 
+func TestAnEmptyLoopMayUseARegister(t *testing.T) {
+	p := newFolder(t).program(`resources:
+- {id: a, type: command, with: {program: /a, register: r}}
+- {id: b, type: file, loop: [], depends_on: [a], with: {path: "/{{ item }}", content: "{{ registers.r.stdout }}"}}`)
+	if got := labels(p); got != "a" {
+		t.Errorf("got %s", got)
+	}
+}
+
+func TestAFieldHasOneTypeInTheStreamHoweverItIsTyped(t *testing.T) {
+	f := newFolder(t)
+	_, wire := f.records(`resources:
+- {id: a, type: directory, when: TRUE, with: {path: /a, parents: TRUE, purge: no, mode: 750}}
+- {id: b, type: command, with: {program: /a, args: [TRUE], timeout_seconds: "22", changed_when: False}}`)
+	f.contains(wire, `"when":true`, `"parents":true,"purge":false,"mode":"750"`, `"args":["TRUE"],"timeout_seconds":22,"changed_when":false`)
+}
+
 func TestTheValuesOfASkippedResourceAreNotEvaluated(t *testing.T) {
 	p := newFolder(t).program(`
 vars: {cert: ""}
@@ -132,32 +153,6 @@ resources:
 		if holds, err := run.Condition(p.Nodes[i]); err != nil || holds.IsTrue() != want {
 			t.Errorf("%s: %v, %v", p.Nodes[i].Label(), holds, err)
 		}
-	}
-}
-
-func TestExpansionPastALimitIsRefused(t *testing.T) {
-	list := func(n int) string { return "vars: {l: [" + strings.Repeat("1,", n) + "]}\nresources:\n" }
-	const loop = `loop: "{{ vars.l }}"`
-	var many strings.Builder
-	for i := range 101 {
-		many.WriteString(command(fmt.Sprint("c", i), loop))
-	}
-	var vars strings.Builder
-	for i := range 10_001 {
-		fmt.Fprintf(&vars, "  v%d: x\n", i)
-	}
-	for want, text := range map[string]string{
-		"more than 10000 vars":           "vars:\n" + vars.String(),
-		"more than 100000 resources":     list(1000) + many.String(),
-		"more than 2000000 dependencies": list(1500) + command("a", loop) + command("b", loop+", depends_on: [a]"),
-		"more than 64 MiB":               list(1000) + "- {id: a, type: command, " + loop + ", with: {program: /a, args: [" + strings.Repeat("x", 1<<17) + "]}}",
-		"stopped after 1000 problems":    "resources:\n" + strings.Repeat(command("a", ""), 2000),
-	} {
-		t.Run(want, func(t *testing.T) {
-			f := newFolder(t)
-			_, err := f.expand(text)
-			f.fails(err, want)
-		})
 	}
 }
 
@@ -176,7 +171,7 @@ func TestHeldTextReadsNoFile(t *testing.T) {
 		files.Hold("manifest", []byte("version: 1\n"+text))
 		r, err := recipe.LoadHeld(&files, "manifest")
 		f.must(err)
-		_, err = model.Expand(&files, r, nil)
+		_, err = model.Expand(r, nil)
 		f.fails(err, "recipe text cannot use")
 	}
 }
@@ -199,7 +194,7 @@ func BenchmarkTenThousandResources(b *testing.B) {
 		for b.Loop() {
 			r, err := recipe.LoadHeld(&files, "r.yaml")
 			must(err)
-			x, err = model.Expand(&files, r, nil)
+			x, err = model.Expand(r, nil)
 			must(err)
 		}
 	})

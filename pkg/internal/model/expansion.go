@@ -3,6 +3,7 @@ package model
 import (
 	"encoding/json"
 	"slices"
+	"strconv"
 
 	"github.com/sinter/sinter/pkg/internal/expr"
 	"github.com/sinter/sinter/pkg/internal/field"
@@ -68,7 +69,7 @@ func (e *expander) expansion() *Expansion {
 func (e *expander) record(d *draft, place *Place) stream.Resource {
 	r := stream.Resource{
 		ID: d.ID, LoopIndex: d.LoopIndex, Type: d.Type, Origin: d.Origin, Sensitive: d.Sensitive, Folder: d.root,
-		When: place.encode("/when", d.when.get()), With: e.encodeWith(d, place),
+		When: place.encode("/when", condition(d.when.get())), With: e.encodeWith(d, place),
 	}
 	if d.item.get().Kind != value.Null && (d.Sensitive || d.item.get().HasSensitive()) {
 		r.Item = ref{File: place.File, Pointer: place.Pointer + "/loop", Index: d.LoopIndex}.encode()
@@ -102,7 +103,9 @@ func (e *expander) encodeWith(d *draft, place *Place) json.RawMessage {
 			continue
 		}
 		// Filled in, the values that a skipped resource is excused would be faults.
-		if m, _ := d.shape.Member(f.Name); !m.Expression && d.Spec != resource.Spec(skipped{}) {
+		if m, _ := d.shape.Member(f.Name); m.Expression {
+			f.Value = condition(f.Value)
+		} else if d.Spec != resource.Spec(skipped{}) {
 			f.Value = filled(f.Value, m.Shape, scope)
 		}
 		with = append(appendKey(with, f.Name), place.encode("/with/"+f.Name, f.Value)...)
@@ -126,26 +129,40 @@ func filled(v value.Value, shape *field.Shape, scope expr.Scope) value.Value {
 	if computed, err := expr.Fill(v, scope); err == nil && computed.Kind != value.Null {
 		v = computed
 	}
-	return asText(v, shape)
+	return typed(v, shape)
 }
 
-// asText makes strings of the scalars that shape reads as text, such as a mode, so that filters see one type.
-func asText(v value.Value, shape *field.Shape) value.Value {
+// condition spells a constant condition as JSON does.
+func condition(v value.Value) value.Value {
+	if v.Sensitive {
+		return v
+	}
+	return typed(v, &field.Shape{Form: field.Boolean})
+}
+
+// typed gives each scalar the type that shape reads it as, so that filters see one: a mode is a string, and yes is true.
+func typed(v value.Value, shape *field.Shape) value.Value {
+	b, isBool := field.ParseBool(v.Text)
+	n, notInteger := strconv.Atoi(v.Text)
 	switch {
+	case shape.Form == field.Boolean && isBool:
+		return value.Boolean(b)
+	case shape.Form == field.Integer && notInteger == nil:
+		return value.Integer(n)
 	case v.IsScalar() && (shape.Form == field.Text || shape.OrText):
 		v.Kind = value.String
 	case shape.Form == field.List:
 		v.Items = slices.Clone(v.Items)
 		for i, item := range v.Items {
-			v.Items[i] = asText(item, shape.Elem)
+			v.Items[i] = typed(item, shape.Elem)
 		}
 	case shape.Form == field.Table || shape.Form == field.Record:
 		v.Fields = slices.Clone(v.Fields)
 		for i, f := range v.Fields {
 			if shape.Form == field.Table {
-				v.Fields[i].Value = asText(f.Value, shape.Elem)
+				v.Fields[i].Value = typed(f.Value, shape.Elem)
 			} else if m, known := shape.Member(f.Name); known {
-				v.Fields[i].Value = asText(f.Value, m.Shape)
+				v.Fields[i].Value = typed(f.Value, m.Shape)
 			}
 		}
 	}

@@ -38,21 +38,22 @@ func (c *compiler) sourcePath(folder, name string, v value.Value) (string, error
 	switch {
 	case !v.IsScalar() || path == "":
 		return "", diag.Errorf(v.At, "%s must be the path of a file, not %s", name, v.Describe())
-	case filepath.IsAbs(path):
-	case folder == "":
+	case folder == "" && !filepath.IsAbs(path):
 		return "", diag.Errorf(v.At, "%s must be an absolute path in a stream", name)
-	default:
-		path = Locate(folder, path)
 	}
+	path = Locate(folder, path)
 	if err := c.open(opening{path: path}, checkSource); err != nil {
 		return "", diag.Errorf(v.At, "cannot read the %s %s: %v", name, path, err)
 	}
 	return path, nil
 }
 
-// Locate returns the file that a relative path names from a folder. If that
+// Locate returns the file that a path names from a folder. If that
 // folder is reached through a link, .. leaves the real one, as it does for the kernel.
 func Locate(folder, path string) string {
+	if filepath.IsAbs(path) {
+		return path
+	}
 	if slices.Contains(strings.Split(path, "/"), "..") {
 		if real, err := filepath.EvalSymlinks(folder); err == nil {
 			folder = real

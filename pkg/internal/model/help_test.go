@@ -66,7 +66,7 @@ func (f folder) expand(text string, overrides ...model.Override) (*model.Expansi
 	f.write("r.yaml", "version: 1\n"+text)
 	r, err := recipe.Load(new(document.Files), "r.yaml")
 	f.must(err)
-	return model.Expand(new(document.Files), r, overrides)
+	return model.Expand(r, overrides)
 }
 
 // records returns the records of a valid recipe as a host stage would read them, and their text.

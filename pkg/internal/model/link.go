@@ -14,11 +14,12 @@ const noItems = "[]"
 
 // declare adds a resource under its id and its label.
 func (c *compiler) declare(d *draft) {
-	if len(c.drafts) == maxResources {
-		c.stop(d.at, "there are more than %d resources once loops are expanded: split the recipe, and list the parts in a bundle", maxResources)
+	if len(c.drafts) == MaxResources {
+		c.stop(d.at, "there are more than %d resources once loops are expanded: split the recipe, and list the parts in a bundle", MaxResources)
 		return
 	}
 	c.countEdges(d.at, len(d.links)+len(d.notify))
+	c.spend(d.at, d.item.get())
 	label, siblings := d.Label(), c.named[d.ID]
 	twins := c.named[label]
 	if len(siblings) > 0 && (siblings[0].LoopIndex == nil || d.State == nil && siblings[0].at != d.at) {
@@ -30,7 +31,7 @@ func (c *compiler) declare(d *draft) {
 	case d.LoopIndex != nil && *d.LoopIndex < 0:
 		c.blame(d, errors.New("loop_index counts from 0"))
 	case len(twins) > 0:
-		c.report(diag.Errorf(d.at, "the id %q is used twice%s: rename one", d.ID, also(twins[0].at)))
+		c.report(usedTwice(d, twins[0]))
 	default:
 		c.named[d.ID] = append(siblings, d)
 		if label != d.ID {
@@ -39,6 +40,10 @@ func (c *compiler) declare(d *draft) {
 	}
 	c.blame(d, checkState(d.State))
 	c.drafts = append(c.drafts, d)
+}
+
+func usedTwice(d, twin *draft) error {
+	return diag.Errorf(d.at, "the id %q is used twice%s: rename one", d.ID, also(twin.at))
 }
 
 func checkState(s *stream.State) error {
@@ -60,8 +65,8 @@ func checkState(s *stream.State) error {
 }
 
 func (c *compiler) countEdges(at diag.Position, n int) {
-	if c.edges += n; c.edges > maxEdges {
-		c.stop(at, "there are more than %d dependencies once loops are expanded: make one resource depend on the first loop, and the second loop on that", maxEdges)
+	if c.edges += n; c.edges > MaxEdges {
+		c.stop(at, "there are more than %d dependencies once loops are expanded: make one resource depend on the first loop, and the second loop on that", MaxEdges)
 	}
 }
 

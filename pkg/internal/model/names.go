@@ -81,7 +81,7 @@ func (p *Program) secretVars(r expr.Reference) []string {
 
 // identifier evaluates a name that the stream carries as plain text: an id, a unit, a backup path.
 func (c *compiler) identifier(name string, v, item value.Value) (value.Value, error) {
-	if strings.Contains(v.Text, "{{") {
+	if strings.Contains(v.Text, "{{") && !c.stopped {
 		err := c.checkNames(&Node{}, field.Member{Name: name, Identifier: true}, v)
 		if err != nil {
 			return v, err
@@ -91,6 +91,7 @@ func (c *compiler) identifier(name string, v, item value.Value) (value.Value, er
 			return v, err
 		}
 		v.At = at
+		c.spend(at, v)
 	}
 	if err := checkPublic(name, v); err != nil {
 		return v, err

@@ -82,7 +82,7 @@ func TestSecretUsesListsFilesThatAreMissing(t *testing.T) {
 	f.write("r.yaml", "version: 1"+secretRecipe)
 	r, err := recipe.Load(new(document.Files), "r.yaml")
 	f.must(err)
-	uses, err := model.SecretUses(new(document.Files), r)
+	uses, err := model.SecretUses(r)
 	f.must(err)
 	f.contains(fmt.Sprint(uses), "/unused.age vars.unused}", "/pw.age rendered}", "/whole.age gone2}", "/whole.age whole}")
 }

@@ -14,9 +14,6 @@ import (
 
 // read adds a document to the recipe, after those that it includes.
 func (l *loader) read(f file, doc value.Value) {
-	l.open = append(l.open, f)
-	defer func() { l.open = l.open[:len(l.open)-1] }()
-
 	// Entries are decoded one by one, so that a fault in one does not hide those of the others.
 	var top File
 	l.report(field.Decode("the recipe", withoutEntries(doc, "resources", "handlers"), &top))
@@ -54,7 +51,7 @@ func (l *loader) readVar(place model.Place, entry value.Field) {
 		if v.Secret.Kind != value.Null && entry.Value.Has("sensitive") && !long.Sensitive {
 			l.report(diag.Errorf(get(entry.Value, "sensitive").At, "a secret var is always sensitive: remove the field sensitive"))
 		}
-	} else if get(entry.Value, "sensitive").IsTrue() {
+	} else if sensitive, _ := field.ParseBool(get(entry.Value, "sensitive").Text); sensitive {
 		// Taken as a plain map, a misspelled long form would put its value in the stream.
 		l.report(diag.Errorf(entry.At, "the var %q has sensitive: true but no value: write {value: …, sensitive: true}, or put a plain map under value", entry.Name))
 	}
@@ -100,7 +97,7 @@ func (l *loader) readHandler(place model.Place, entry value.Value) {
 }
 
 func (l *loader) readTargets(at diag.Position, targets Targets) {
-	if len(l.open) > 1 {
+	if l.includes.Nested() {
 		l.report(diag.Errorf(at, "an included file cannot have targets: move them to %s", l.recipe.Path))
 		return
 	}

@@ -47,7 +47,7 @@ func (r *Request) load(files *document.Files) (*work, error) {
 	if err != nil {
 		return nil, err
 	}
-	return single(newPart(files, loaded))
+	return single(newPart(loaded))
 }
 
 func load(files *document.Files, path string) (*work, error) {
@@ -95,17 +95,17 @@ func loadPart(files *document.Files, path string, doc value.Value, name string) 
 	if name != "" {
 		loaded.Name = name
 	}
-	return newPart(files, loaded)
+	return newPart(loaded)
 }
 
-func newPart(files *document.Files, loaded *model.Recipe) (*part, error) {
+func newPart(loaded *model.Recipe) (*part, error) {
 	declared, err := model.Expand(loaded, nil)
 	return &part{recipe: loaded, declared: declared, recent: map[string]*model.Expansion{}}, err
 }
 
 // write emits the records of one execution.
-func (p *part) write(files *document.Files, target stream.Target, vars *overrides, emit Emit) error {
-	expansion, err := vars.expand(files, p, target.Host)
+func (p *part) write(target stream.Target, vars *overrides, emit Emit) error {
+	expansion, err := vars.expand(p, target.Host)
 	if err != nil {
 		return err
 	}

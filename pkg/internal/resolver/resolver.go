@@ -107,7 +107,7 @@ func Resolve(ctx context.Context, r Request, emit Emit) error {
 		}
 		for _, host := range fleet.selected[i] {
 			target.Execution, target.SSH = stream.Execution{Recipe: p.recipe.Name, Host: host}, connections[host]
-			if err := p.write(files, target, vars, emit); err != nil {
+			if err := p.write(target, vars, emit); err != nil {
 				return err
 			}
 		}

@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/sinter/sinter/pkg/internal/diag"
-	"github.com/sinter/sinter/pkg/internal/document"
 	"github.com/sinter/sinter/pkg/internal/inventory"
 	"github.com/sinter/sinter/pkg/internal/model"
 	"github.com/sinter/sinter/pkg/internal/value"
@@ -77,7 +76,7 @@ func (o *overrides) of(recipe *model.Recipe, host string) ([]model.Override, err
 }
 
 // expand returns a recipe as it is on one host. Hosts whose values have the same origins share the work.
-func (o *overrides) expand(files *document.Files, p *part, host string) (*model.Expansion, error) {
+func (o *overrides) expand(p *part, host string) (*model.Expansion, error) {
 	all, err := o.of(p.recipe, host)
 	if err != nil || len(all) == 0 {
 		return p.declared, err

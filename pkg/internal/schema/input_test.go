@@ -50,7 +50,7 @@ func TestRecipeSchemaAgreesWithTheLoader(t *testing.T) {
 		var files document.Files
 		r, err := recipe.Load(&files, path)
 		if err == nil {
-			_, err = model.Expand(&files, r, nil)
+			_, err = model.Expand(r, nil)
 		}
 		return err
 	}

@@ -15,7 +15,7 @@ const noJinja = `Jinja is not supported in a state file itself: move it into a f
 
 // jinja matches what Salt would have rendered, but neither Docker's {{.State}} nor Apache's %{%Y}t.
 var (
-	jinja    = regexp.MustCompile(`(?s)(^|[^\\])\{\{-?\s*[\pL_"'(\[].*\}\}|(^|[^\\%])\{%[-+]?\s*[a-z]+[\s(%+-](.*%)?\}`)
+	jinja    = regexp.MustCompile(`(?s)(^|[^\\])\{\{-?\s*[\pL\d_"'(\[].*\}\}|(^|[^\\%])\{%[-+]?\s*[a-z]+[\s(%+-](.*%)?\}`)
 	unescape = strings.NewReplacer(`\{{`, "{{", `\{%`, "{%")
 )
 

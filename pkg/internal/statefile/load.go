@@ -3,8 +3,8 @@
 package statefile
 
 import (
+	"cmp"
 	"errors"
-	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -37,29 +37,26 @@ func Load(files *document.Files, path string) (*model.Recipe, error) {
 	base := filepath.Base(path)
 	l := newLoader(strings.TrimSuffix(base, filepath.Ext(base)), path)
 	l.files = files
-	if err := l.read(path); err != nil {
+	if err := l.visit(path); err != nil {
 		return nil, err
 	}
 	return l.finish(), nil
 }
 
 type loader struct {
-	files  *document.Files
-	recipe *model.Recipe
-	states []*state
-	// open lists the files that are being read, and loaded holds those that are or were.
-	open   []file
-	loaded map[string]bool
+	files    *document.Files
+	recipe   *model.Recipe
+	states   []*state
+	includes document.Includes
+	// members counts the resources that the states come to.
+	members int
 	// broken holds the IDs of states that could not be read. Referring to one is no further fault.
 	broken   map[string]bool
 	problems []error
 }
 
-// file is a document under its names for messages, for the stream, and for telling it from others.
-type file struct{ shown, absolute, real string }
-
 func newLoader(name, path string) *loader {
-	return &loader{recipe: &model.Recipe{Name: name, Path: path}, loaded: map[string]bool{}, broken: map[string]bool{}}
+	return &loader{recipe: &model.Recipe{Name: name, Path: path}, broken: map[string]bool{}}
 }
 
 // report keeps err, and says whether there was none.
@@ -70,8 +67,16 @@ func (l *loader) report(err error) bool {
 	return err == nil
 }
 
+// stop refuses the file for being past a limit.
+func (l *loader) stop(at diag.Position, limit int, what string) {
+	l.report(diag.Errorf(at, "there are more than %d %s once names and pkgs are expanded: split the file, and list the parts in a bundle", limit, what))
+	l.recipe.Partial = true
+}
+
 func (l *loader) finish() *model.Recipe {
-	l.link()
+	if !l.recipe.Partial {
+		l.link()
+	}
 	for _, s := range l.states {
 		for _, m := range s.members {
 			l.recipe.Resources = append(l.recipe.Resources, m.Resource)
@@ -81,22 +86,18 @@ func (l *loader) finish() *model.Recipe {
 	return l.recipe
 }
 
-func (l *loader) read(path string) error {
+func (l *loader) visit(path string) error {
+	return l.includes.Visit(path, func(absolute string) error { return l.read(path, absolute) })
+}
+
+func (l *loader) read(path, absolute string) error {
 	doc, err := l.files.Load(path)
 	if err != nil {
 		return blameJinja(err)
 	}
-	f := file{shown: path}
-	if f.absolute, err = filepath.Abs(path); err == nil {
-		f.real, err = filepath.EvalSymlinks(f.absolute)
-	}
-	if err != nil {
-		return fmt.Errorf("cannot read %s: %w", path, err)
-	}
-	if err := errors.Join(l.recognise(path, doc), l.checkNesting(f)); err != nil || l.loaded[f.real] {
+	if err := cmp.Or(recipe.RefusePlaybook(doc), l.recognise(path, doc)); err != nil {
 		return err
 	}
-	l.loaded[f.real], l.open = true, append(l.open, f)
 	if names, _ := doc.Get("include"); names.Kind != value.Null {
 		l.include(path, names)
 	}
@@ -108,23 +109,19 @@ func (l *loader) read(path string) error {
 		case "extend":
 			l.report(diag.Errorf(entry.At, "extend is not supported: edit the state itself, or attach to it with require_in or watch_in"))
 		default:
-			l.readID(f.absolute, entry)
+			l.readID(absolute, entry)
 		}
 	}
-	l.open = l.open[:len(l.open)-1]
 	return nil
 }
 
 func (l *loader) recognise(path string, doc value.Value) error {
-	isPlay := func(v value.Value) bool { return v.Has("hosts") || v.Has("tasks") || v.Has("import_playbook") }
 	version, _ := doc.Get("version")
 	switch {
-	case doc.Kind == value.Null && len(l.open) > 0:
+	case doc.Kind == value.Null && l.includes.Nested():
 		return nil
 	case doc.Kind == value.Null:
 		return diag.Errorf(diag.Position{File: path}, "the file is empty: a state file maps IDs to states, such as nginx: {service.running: []}")
-	case slices.ContainsFunc(doc.Items, isPlay):
-		return diag.Errorf(doc.At, "this looks like an Ansible playbook, which Sinter does not read: write a state file or a recipe")
 	case doc.Kind != value.Map:
 		return diag.Errorf(doc.At, "a state file must be a map of IDs to states, not %s", doc.Kind)
 	case version.Kind == value.Number || !Is(path, doc):
@@ -137,7 +134,7 @@ func (l *loader) readTargets(entry value.Field) {
 	var targets recipe.Targets
 	switch {
 	case entry.Value.Kind == value.Null:
-	case len(l.open) > 1:
+	case l.includes.Nested():
 		l.report(diag.Errorf(entry.At, "an included file cannot have targets: move them to %s", l.recipe.Path))
 	case l.report(field.Decode("targets", entry.Value, &targets)):
 		l.recipe.Targets = &stream.Targets{Hosts: append([]string{}, targets.Hosts...), Groups: append([]string{}, targets.Groups...)}

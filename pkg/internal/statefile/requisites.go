@@ -61,9 +61,16 @@ func (l *loader) index() index {
 	return all
 }
 
+// tie is a link that several members get, once all are known to be within the limit.
+type tie struct {
+	members []*member
+	link    model.Link
+}
+
 // link resolves every requisite, once all states are known.
 func (l *loader) link() {
-	all := l.index()
+	all, edges := l.index(), 0
+	var ties []tie
 	for _, s := range l.states {
 		for _, p := range s.parameters.Fields {
 			name, isReversed := strings.CutSuffix(p.Name, reversed)
@@ -71,20 +78,29 @@ func (l *loader) link() {
 			if !ok {
 				continue
 			}
+			if p.Value.Kind == value.List && len(p.Value.Items) == 0 && slices.Contains([]string{"onchanges", "onfail", "prereq"}, p.Name) {
+				l.report(diag.Errorf(p.Value.At, "%s is empty, so the state could never run: name a state, or remove it", name))
+			}
 			for _, written := range oneOrMore(p.Value) {
 				for _, other := range l.resolve(all, s, p.Name, written) {
-					from, to := s.members, other.label
+					from, to := match{s, s.members, s.identity()}, other
 					if isReversed {
-						from, to = other.members, s.identity()
+						from, to = to, from
 					}
-					if len(s.members) == 0 || len(other.members) == 0 {
-						continue // that state's own fault has been reported
+					if edges += len(from.members) * len(to.members); edges > model.MaxEdges {
+						l.stop(written.At, model.MaxEdges, "requisites")
+						return
 					}
-					for _, m := range from {
-						m.Links = append(m.Links, model.Link{Kind: kind, To: text(to, written.At)})
+					if len(to.members) > 0 { // or else its own fault has been reported
+						ties = append(ties, tie{from.members, model.Link{Kind: kind, To: text(to.label, written.At)}})
 					}
 				}
 			}
+		}
+	}
+	for _, t := range ties {
+		for _, m := range t.members {
+			m.Links = append(m.Links, t.link)
 		}
 	}
 }

@@ -6,6 +6,9 @@ import (
 	"strings"
 
 	"github.com/sinter/sinter/pkg/internal/diag"
+	"github.com/sinter/sinter/pkg/internal/document"
+	"github.com/sinter/sinter/pkg/internal/field"
+	"github.com/sinter/sinter/pkg/internal/kinds"
 	"github.com/sinter/sinter/pkg/internal/model"
 	"github.com/sinter/sinter/pkg/internal/resource"
 	"github.com/sinter/sinter/pkg/internal/value"
@@ -45,8 +48,9 @@ func (l *loader) readID(file string, entry value.Field) {
 			l.broken[id] = true
 			continue
 		}
+		isTemplate := parameters.Has("template")
 		for i, p := range parameters.Fields {
-			if isTemplate := parameters.Has("template") && fieldOf(p.Name) == "content"; !isTemplate {
+			if !isTemplate || fieldOf(p.Name) != "content" {
 				parameters.Fields[i].Value = l.literal(p.Value)
 			}
 		}
@@ -85,7 +89,7 @@ func flatten(name string, list value.Value) (value.Value, error) {
 		}
 		entry := item.Fields[0]
 		if first, repeated := seen[entry.Name]; repeated {
-			problems = append(problems, diag.Errorf(entry.At, "duplicate key %q: it is already set on line %d (remove one)", entry.Name, first.Line))
+			problems = append(problems, document.Duplicate(entry.Name, entry.At, first))
 			continue
 		}
 		seen[entry.Name], flat.Fields = entry.At, append(flat.Fields, entry)
@@ -102,6 +106,14 @@ func fieldOf(parameter string) string {
 
 // add translates a state. One with a fault yields no resource, whose errors would only repeat it.
 func (l *loader) add(file string, s *state) {
+	if l.members > model.MaxResources {
+		return
+	}
+	list, _ := s.list()
+	if l.members += max(1, len(list.Items)); l.members > model.MaxResources {
+		l.stop(s.at, model.MaxResources, "states")
+		return
+	}
 	attributes, err := readAttributes(s)
 	names, namesErr := s.names()
 	err = errors.Join(err, namesErr, s.checkParameters())
@@ -111,7 +123,7 @@ func (l *loader) add(file string, s *state) {
 			Place: model.Place{At: s.at, File: file}, ID: text(s.identity(), s.at), Type: f.typ,
 			With: value.Value{Kind: value.Map, At: s.at}, State: new(attributes),
 		}}
-		if s.parameters.Has("names") || s.parameters.Has("pkgs") {
+		if list.Kind != value.Null {
 			m.LoopIndex = new(i)
 		}
 		err = m.translate(f, s.parameters, names[i].version)
@@ -150,7 +162,11 @@ func (s *state) checkParameters() error {
 	known := slices.Concat(own, attributeNames, requisiteNames)
 	var problems []error
 	for _, p := range s.parameters.Fields {
+		if len(problems) == diag.MaxProblems {
+			break
+		}
 		if slices.Contains(known, p.Name) {
+			problems = append(problems, s.checkRenamed(p))
 			continue
 		}
 		hint := diag.Hint(p.Name, known)
@@ -165,33 +181,51 @@ func (s *state) checkParameters() error {
 	return errors.Join(problems...)
 }
 
+// checkRenamed checks a parameter whose field has another name, so that the message has the one that was typed.
+func (s *state) checkRenamed(p value.Field) error {
+	name := fieldOf(p.Name)
+	if p.Name == "gid" && s.function == "user.present" {
+		name = "group"
+	}
+	if name == p.Name || p.Value.Kind == value.Null {
+		return nil
+	}
+	spec, _ := kinds.Lookup(functions[s.function].typ, s.function)
+	return field.DecodeMember(name, p.Name, p.Value, spec)
+}
+
 // named is one name of a state. An item of pkgs may give its version.
 type named struct{ name, version value.Value }
 
+// list returns the state's names or pkgs, and which of the two it is. With neither it is null.
+func (s *state) list() (list value.Value, key string) {
+	if key = "pkgs"; s.parameters.Has("names") {
+		key = "names"
+	}
+	list, _ = s.parameters.Get(key)
+	return list, key
+}
+
 func (s *state) names() ([]named, error) {
-	for _, key := range []string{"names", "pkgs"} {
-		list, _ := s.parameters.Get(key)
-		if list.Kind == value.Null {
-			continue
-		}
-		if len(list.Items) == 0 {
-			return nil, diag.Errorf(list.At, "%s must be a list with at least one name, such as [a, b]", key)
-		}
-		var all []named
-		for _, item := range list.Items {
-			switch {
-			case item.IsScalar():
-				all = append(all, named{name: item})
-			case key == "pkgs" && len(item.Fields) == 1:
-				all = append(all, named{text(item.Fields[0].Name, item.At), item.Fields[0].Value})
-			default:
-				return nil, diag.Errorf(item.At, "an item of %s must be a name, not %s", key, item.Kind)
-			}
-		}
-		return all, nil
-	}
-	if name, _ := s.parameters.Get("name"); name.Kind != value.Null {
+	list, key := s.list()
+	switch name, _ := s.parameters.Get("name"); {
+	case list.Kind == value.Null && name.Kind == value.Null:
+		return []named{{name: text(s.id, s.at)}}, nil
+	case list.Kind == value.Null:
 		return []named{{name: name}}, nil
+	case len(list.Items) == 0:
+		return nil, diag.Errorf(list.At, "%s must be a list with at least one name, such as [a, b]", key)
 	}
-	return []named{{name: text(s.id, s.at)}}, nil
+	all := make([]named, len(list.Items))
+	for i, item := range list.Items {
+		switch {
+		case item.IsScalar():
+			all[i].name = item
+		case key == "pkgs" && len(item.Fields) == 1:
+			all[i] = named{text(item.Fields[0].Name, item.At), item.Fields[0].Value}
+		default:
+			return nil, diag.Errorf(item.At, "an item of %s must be a name, not %s", key, item.Kind)
+		}
+	}
+	return all, nil
 }

@@ -30,7 +30,7 @@ func load(t *testing.T, text string, others ...string) (*model.Recipe, error) {
 	var files document.Files
 	r, err := Load(&files, "s.sls")
 	if err == nil {
-		_, err = model.Expand(&files, r, nil)
+		_, err = model.Expand(r, nil)
 	}
 	return r, err
 }
@@ -182,6 +182,13 @@ func TestEachMistakeGivesOnePlacedMessage(t *testing.T) {
 		{"a: {cmd.run: {cwd: /}}", "s.sls:1:14", "takes a list"},
 		{"a: {cmd.run: [cwd: /, cwd: /b]}", "s.sls:1:23", "duplicate"},
 		{"a:\n  cmd.run:\n    - cwd: /\n      timeout: 1", "s.sls:4:7", "own dash"},
+		{"/a: {file.directory: [makedirs: maybe]}", "s.sls:1:33", "makedirs must be true or false"},
+		{"a: {user.present: [gid: 'a:b']}", "s.sls:1:25", "gid is"},
+		{"a: {cmd.run: [onchanges: []]}", "s.sls:1:26", "could never run"},
+		{"a: {cmd.run: [name: 'echo {{ 1 + 1 }}']}", "s.sls:1:21", "Jinja"},
+		{"{# note #}\na: cmd.run", "s.sls:1:1", "Jinja"},
+		{"/a: {file.managed: [template: jinja, contents: '{{ nope }}']}", "s.sls:1:6", "undefined name nope"},
+		{"include: [gone]\na: {cmd.run: [require: [b]]}", "s.sls:1:11", "cannot include"},
 		{"a: {cmd.run: [order: soon]}", "s.sls:1:22", "first or last"},
 		{"a: {cmd.run: [retry: -1]}", "s.sls:1:22", "retry must be"},
 		{"a: {cmd.run: [names: []]}", "s.sls:1:22", "at least one"},
@@ -222,7 +229,7 @@ func TestAdHocWordsAreTakenAsTyped(t *testing.T) {
 		got := fmt.Sprint(err)
 		if err == nil {
 			got = resources(r)
-			_, err = model.Expand(new(document.Files), r, nil)
+			_, err = model.Expand(r, nil)
 			if err != nil {
 				t.Errorf("%s: %v", line, err)
 			}
