@@ -25,9 +25,6 @@ type ApplyOptions struct {
 // Apply brings the host to the state that the recipe describes.
 func Apply(ctx context.Context, job Job, options ApplyOptions) stream.Outcome {
 	x := &execution{Job: job, ctx: ctx}
-	if err := checkRunID(job.Target.RunID); err != nil {
-		return x.refuse(err, stream.ClassSchema)
-	}
 	if err := x.connect(readWrite); err != nil {
 		return x.refuse(err, stream.ClassConnect)
 	}

@@ -11,7 +11,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"strings"
 
 	"github.com/sinter/sinter/pkg/internal/change"
 	"github.com/sinter/sinter/pkg/internal/exit"
@@ -107,14 +106,6 @@ func (x *execution) observing(ahead func(*host.Query), f func() error) error {
 }
 
 func nothingMore(*host.Query) {}
-
-// checkRunID refuses an id that, as a name on the target, would lead elsewhere.
-func checkRunID(id string) error {
-	if id == "" || id[0] == '.' || len(id) > 255 || strings.ContainsAny(id, "/\n\x00") {
-		return exit.Errorf(stream.ClassSchema, "the run_id of the target record cannot name a folder: keep the one that sinter-resolve wrote")
-	}
-	return nil
-}
 
 // tally is how well an apply or a revert has gone so far.
 type tally struct {

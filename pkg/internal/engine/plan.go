@@ -150,7 +150,7 @@ func (p *planner) foresee(n *model.Node) (r stream.Result, f fate, illustrate fu
 	case !a.wantsChange():
 		return p.assessed(n, a, alreadyRight), unchanged, nil
 	}
-	changes := p.changes(n, a.Comparison)
+	changes := p.changes(n, a)
 	illustrate, held := p.illustrate(n, a.Comparison)
 	p.held += held
 	r = p.assessed(n, a, wouldChange)
@@ -199,8 +199,7 @@ func (p *planner) predict(n *model.Node, a assessment) error {
 	for _, step := range a.steps {
 		step.Predict(p.state)
 	}
-	// A service that starts may make its own directories.
-	p.doubtful = p.doubtful || a.Opaque || unitOf(n) != "" && a.Differs("state")
+	p.doubtful = p.doubtful || a.Opaque
 	return nil
 }
 

@@ -17,9 +17,6 @@ import (
 // Revert undoes what the apply with the target's run id recorded on the host.
 func Revert(ctx context.Context, job Job) stream.Outcome {
 	x := &execution{Job: job, ctx: ctx}
-	if err := checkRunID(job.Target.RunID); err != nil {
-		return x.refuse(err, stream.ClassSchema)
-	}
 	if err := x.connect(readWrite); err != nil {
 		return x.refuse(err, stream.ClassConnect)
 	}

@@ -5,8 +5,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/sinter/sinter/pkg/internal/change"
 	"github.com/sinter/sinter/pkg/internal/host"
 	"github.com/sinter/sinter/pkg/internal/model"
+	"github.com/sinter/sinter/pkg/internal/plain"
 	"github.com/sinter/sinter/pkg/internal/resource"
 	"github.com/sinter/sinter/pkg/internal/secret"
 	"github.com/sinter/sinter/pkg/stream"
@@ -21,25 +23,34 @@ type Reviewed struct {
 
 // changes lists what a later apply is held to. Bytes count by their digest, a
 // secret by that of its encrypted file, and other sensitive values by dimension alone.
-func (w *walk) changes(n *model.Node, c resource.Comparison) []stream.Difference {
-	changes := slices.DeleteFunc(slices.Clone(c.Differences), func(d stream.Difference) bool { return d.Dimension == resource.ContentDimension })
-	if c.Content != nil {
-		content := stream.Difference{Dimension: resource.ContentDimension, Observed: c.Content.Old.Digest, Desired: c.Content.New.Digest}
-		if w.hidden(n) {
-			content = redactValues(content)
+func (w *walk) changes(n *model.Node, a assessment) (changes []stream.Difference) {
+	// Escaping keeps bytes that JSON would lose.
+	add := func(dimension, observed, desired string, hidden bool) {
+		d := stream.Difference{Dimension: dimension, Observed: plain.Escape(observed), Desired: plain.Escape(desired)}
+		if hidden {
+			d = redactValues(d)
 		}
-		changes = append(changes, content)
+		changes = append(changes, d)
 	}
-	if !n.Sensitive && !w.bindings[n].Sensitive {
-		return changes
+	sensitive := n.Sensitive || w.bindings[n].Sensitive
+	for _, d := range a.Differences {
+		if d.Dimension != resource.ContentDimension {
+			add(d.Dimension, d.Observed, d.Desired, sensitive)
+		}
 	}
-	for i, d := range changes {
-		changes[i] = redactValues(d)
+	if a.Content != nil {
+		add(resource.ContentDimension, a.Content.Old.Digest, a.Content.New.Digest, w.hidden(n))
+	}
+	for _, step := range a.steps {
+		// A link on the way may since have been pointed elsewhere, or a parent removed.
+		if e, edits := step.(*change.Edit); edits {
+			add("path", "", e.Old.Path, false)
+		}
 	}
 	for _, file := range n.Secrets {
 		// The file has just been decrypted. If it has gone since, the empty fingerprint matches no later one.
 		fingerprint, _ := secret.Fingerprint(file)
-		changes = append(changes, stream.Difference{Dimension: "secret", Desired: fingerprint})
+		add("secret", "", fingerprint, false)
 	}
 	return changes
 }
@@ -93,6 +104,12 @@ func (r Reviewed) departures(now []stream.Result, outcome stream.Outcome) (moved
 	for _, result := range now {
 		if what := departure(shown[label(result.Subject)], result); what != "" {
 			moved = append(moved, label(result.Subject)+" "+what)
+		}
+		delete(shown, label(result.Subject))
+	}
+	for _, result := range r.Results {
+		if shown[label(result.Subject)].Change == stream.ChangeChanged {
+			moved = append(moved, label(result.Subject)+" is no longer in the recipe")
 		}
 	}
 	for _, id := range outcome.HandlersPending {

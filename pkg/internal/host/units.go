@@ -108,6 +108,7 @@ func parseUnit(name, text string) unitAnswer {
 	if unit.LoadState == "" || unit.ActiveState == "" || stale != "yes" && stale != "no" {
 		return unitAnswer{err: fmt.Errorf("cannot ask systemd about %s: %.300s", name, text)}
 	}
-	unit.NeedDaemonReload = stale == "yes"
+	// A masked unit that has a drop-in says yes for ever, however often the manager reloads.
+	unit.NeedDaemonReload = stale == "yes" && unit.LoadState != "masked"
 	return unitAnswer{Unit: unit}
 }
