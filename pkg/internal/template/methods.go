@@ -21,12 +21,12 @@ func methods() exec.Methods {
 		builtin, _ := all.Str.Get(name)
 		text[name] = func(self string, in *exec.Value, params *exec.VarArgs) (any, error) {
 			checkGrowth(name, in, params)
-			// Gonja requires arguments that Python lets one leave out, and counts parts where Python counts splits.
+			// Gonja requires arguments that Python lets one leave out, and loses text when the splits are limited.
 			switch given := len(params.Args) + len(params.KwArgs); {
 			case name == "split" && given == 0:
 				return strings.Fields(self), nil
-			case (name == "split" || name == "rsplit") && len(params.Args) == 2 && params.Args[1].Integer() >= 0:
-				params.Args[1] = exec.AsValue(params.Args[1].Integer() + 1)
+			case (name == "split" || name == "rsplit") && len(params.Args) == 2:
+				return splitSome(self, params.Args[0], params.Args[1], name == "rsplit"), nil
 			case name == "replace" && given == 2:
 				params.Args = append(params.Args, exec.AsValue(-1))
 			case given == 1 && (name == "center" || name == "ljust" || name == "rjust"):
@@ -37,6 +37,20 @@ func methods() exec.Methods {
 	}
 	all.Str = exec.NewMethodSet(text)
 	return all
+}
+
+func splitSome(text string, separator, limit *exec.Value, fromEnd bool) []string {
+	if !separator.IsString() || separator.String() == "" || !limit.IsInteger() {
+		stop("split needs a separator and a whole number")
+	}
+	parts, n := strings.Split(text, separator.String()), limit.Integer()
+	switch {
+	case n < 0 || n >= len(parts):
+		return parts
+	case fromEnd:
+		return append([]string{strings.Join(parts[:len(parts)-n], separator.String())}, parts[len(parts)-n:]...)
+	}
+	return strings.SplitN(text, separator.String(), n+1)
 }
 
 func readOnly[T any](builtin *exec.MethodSet[T], reading, changing string) *exec.MethodSet[T] {
