@@ -98,4 +98,10 @@ type wanted struct {
 }
 
 // String is the package as a message names it.
-func (w wanted) String() string { return strings.TrimSpace(w.name + " " + w.version) }
+func (w wanted) String() string {
+	text := strings.TrimSpace(w.name + " " + w.version)
+	if w.arch != "" {
+		text += " for " + w.arch
+	}
+	return text
+}
