@@ -21,6 +21,8 @@ type Reviewed struct {
 	HandlersPending []string
 }
 
+const pathDimension = "path"
+
 // changes lists what a later apply is held to. Bytes count by their digest, a
 // secret by that of its encrypted file, and other sensitive values by dimension alone.
 func (w *walk) changes(n *model.Node, a assessment) (changes []stream.Difference) {
@@ -44,7 +46,7 @@ func (w *walk) changes(n *model.Node, a assessment) (changes []stream.Difference
 	for _, step := range a.steps {
 		// A link on the way may since have been pointed elsewhere, or a parent removed.
 		if e, edits := step.(*change.Edit); edits {
-			add("path", "", e.Old.Path, false)
+			add(pathDimension, "", e.Old.Path, false)
 		}
 	}
 	for _, file := range n.Secrets {
@@ -157,7 +159,11 @@ func dimensions(a, b []stream.Difference) string {
 		}
 	}
 	slices.Sort(names)
-	return strings.Join(slices.Compact(names), ", ")
+	// Any change has a path, which is worth naming only if nothing else has moved.
+	if names = slices.Compact(names); len(names) > 1 {
+		names = slices.DeleteFunc(names, func(name string) bool { return name == pathDimension })
+	}
+	return strings.Join(names, ", ")
 }
 
 func label(s stream.Subject) string { return (&model.Node{Subject: s}).Label() }
