@@ -29,7 +29,7 @@ func (n *Node) newSpec() (resource.Spec, bool) {
 func (c *compiler) check(d *draft) error {
 	spec, known := d.newSpec()
 	switch {
-	case d.folder != "" && (d.Type == "" || d.with.Kind == value.Null):
+	case d.folder != "" && len(c.problems) > 0 && (d.Type == "" || d.with.Kind == value.Null):
 		return nil // the loader has said so
 	case !known && d.State != nil:
 		return diag.Errorf(d.typeAt, "there is no function %q of type %q", d.State.Function, d.Type)

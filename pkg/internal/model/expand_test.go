@@ -34,6 +34,7 @@ func TestEachFaultIsReportedOnceAtItsLine(t *testing.T) {
 		{"resources:\n- {id: a, type: user, with: {name: a, password_hash: $6$x}}", 3, "must be {secret: PATH}"},
 		{"resources:\n" + command("a", "loop: [], depends_on: [b]"), 3, "no resource has that id"},
 		{"resources:\n" + command("a", "loop: []") + command("a", ""), 3, "used twice"},
+		{"resources:\n- {id: a, type: '', with: {}}", 3, `unknown type ""`},
 		{"backup: {paths: [/]}", 2, "cannot be /"},
 		{"backup: {paths: [/a, /a]}", 2, "listed twice"},
 		{"backup: {paths: [etc]}", 2, "absolute"},

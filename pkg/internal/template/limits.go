@@ -73,8 +73,6 @@ func checkGrowth(name string, in *exec.Value, params *exec.VarArgs) {
 		checkSize(largest)
 	case "indent":
 		checkSize(largest * (strings.Count(in.String(), "\n") + 1))
-	case "expandtabs":
-		checkSize(largest * strings.Count(in.String(), "\t"))
 	case "join":
 		checkSize(largest * in.Len())
 	case "replace":

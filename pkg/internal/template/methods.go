@@ -7,7 +7,7 @@ import (
 	"github.com/nikolalohinski/gonja/v2/exec"
 )
 
-var textMethods = strings.Fields(`capitalize casefold center count endswith expandtabs find format isalnum isalpha isascii
+var textMethods = strings.Fields(`capitalize casefold center count endswith find format isalnum isalpha isascii
 	isdecimal isdigit islower isnumeric isprintable isspace istitle isupper join ljust lower lstrip partition removeprefix
 	removesuffix replace rfind rjust rpartition rsplit rstrip split splitlines startswith strip swapcase title upper zfill`)
 
@@ -21,12 +21,16 @@ func methods() exec.Methods {
 		builtin, _ := all.Str.Get(name)
 		text[name] = func(self string, in *exec.Value, params *exec.VarArgs) (any, error) {
 			checkGrowth(name, in, params)
-			// Gonja requires arguments that Python lets one leave out, and loses text when the splits are limited.
+			// Gonja requires arguments that Python lets one leave out, and errs in count and in a split with a limit.
 			switch given := len(params.Args) + len(params.KwArgs); {
 			case name == "split" && given == 0:
 				return strings.Fields(self), nil
 			case (name == "split" || name == "rsplit") && len(params.Args) == 2:
 				return splitSome(self, params.Args[0], params.Args[1], name == "rsplit"), nil
+			case given == 0 && (name == "lstrip" || name == "rstrip"):
+				params.Args = append(params.Args, exec.AsValue(" \t\r\n"))
+			case name == "count" && len(params.Args) == 1:
+				return strings.Count(self, params.Args[0].String()), nil
 			case name == "replace" && given == 2:
 				params.Args = append(params.Args, exec.AsValue(-1))
 			case given == 1 && (name == "center" || name == "ljust" || name == "rjust"):

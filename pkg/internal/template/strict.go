@@ -44,6 +44,9 @@ func strict(name string, filter exec.FilterFunction) exec.FilterFunction {
 			stop("sum needs numbers (convert them with map('int') or map('float'))")
 		}
 		out := filter(e, in, params)
+		if (name == "min" || name == "max") && read != in && !out.IsError() {
+			return in.Index(slices.IndexFunc(elements(read), out.EqualValueTo)) // gonja gives the attribute, not its item
+		}
 		if name == "map" && out.IsList() {
 			for _, element := range elements(out) {
 				if element.IsError() {
