@@ -2,7 +2,6 @@ package e2e
 
 import (
 	"fmt"
-	"math"
 	"testing"
 
 	"github.com/sinter/sinter/e2e/harness"
@@ -30,23 +29,18 @@ func TestRoundTripsDoNotGrowWithTheRecipe(t *testing.T) {
 	w.Write("large.yaml", tripsRecipe("/srv/large", 1000))
 	h.Run(`mkdir /srv/large; cd /srv/large; for i in $(seq 0 999); do printf %s "$i" >"$i"; done; chown lab ./*; chmod 640 ./*`)
 
-	// A controller that is kept from the CPU looks as if it waited for the host. That only ever adds to a count, so the least is true.
-	want := func(trips int, mode, recipe, before string) {
-		counted := math.MaxInt
-		for tries := 0; counted > trips && tries < 4; tries++ {
-			h.Run(before)
-			counted = min(counted, h.Near.RoundTrips(func() { w.Sinter(mode, recipe, "--host", "lab1", "--sudo").Want(0) }))
-		}
+	want := func(trips int, mode, recipe string) {
+		counted := h.Near.RoundTrips(func() { w.Sinter(mode, recipe, "--host", "lab1", "--sudo").Want(0) })
 		if counted != trips {
 			t.Errorf("%s %s takes %d round trips, not %d", mode, recipe, counted, trips)
 		}
 	}
 	// Eight are those of the SSH login.
 	const converged = 9
-	want(converged+1, "apply", "small.yaml", "rm -rf /srv/small")
-	want(converged+1, "apply", "medium.yaml", "rm -rf /srv/medium")
+	want(converged+1, "apply", "small.yaml")
+	want(converged+1, "apply", "medium.yaml")
 	for _, mode := range []string{"plan", "apply", "audit"} {
-		want(converged, mode, "small.yaml", "")
-		want(converged, mode, "large.yaml", "")
+		want(converged, mode, "small.yaml")
+		want(converged, mode, "large.yaml")
 	}
 }

@@ -40,9 +40,10 @@ func (l *Link) relay(client *net.TCPConn) {
 		l.finish(server)
 	}()
 	replies := l.read(server)
+	gather := l.gatherer(client, replies)
 	for c := range replies {
 		time.Sleep(time.Until(c.due))
-		l.receive(client, l.gather(c.data, replies))
+		l.receive(client, gather(c.data))
 	}
 	l.finish(client)
 	<-sent
