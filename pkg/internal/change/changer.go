@@ -40,7 +40,7 @@ func Scripts() []string {
 func Tools() []string {
 	return []string{
 		"base64", "chmod", "chown", "cp", "env", "flock", "head", "ln", "ls", "mkdir", "mv",
-		"rm", "rmdir", "sed", "sleep", "stdbuf", "sync", "tee", "timeout",
+		"rm", "rmdir", "sed", "sleep", "stdbuf", "sync", "tail", "timeout",
 	}
 }
 

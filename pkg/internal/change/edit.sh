@@ -6,6 +6,8 @@
 # beside their destination, which nobody else can enter or move away, and land
 # with one rename.
 
+block=1048576
+
 # configure STATE STAGE ROOT names the state directory and the private directories.
 configure() {
 	# shellcheck disable=SC2034 # ledger.sh and backup.sh use it
@@ -81,16 +83,34 @@ set_metadata() {
 
 # receive writes the content to ./NAME, flushed, and sets $digest.
 receive() {
-	size=$unread unread=0
-	if [ "$size" -le 1048576 ]; then
-		{ dd of="./$name" bs=1M count="$size" iflag=count_bytes,fullblock conv=fsync status=none; } 8<&- || return
-		digest=$(sha256sum <"./$name")
-		return
+	if [ "$unread" -gt "$block" ]; then
+		receive_blocks 5<&0 8>"./$name"
+	else
+		size=$unread unread=0
+		{ dd of="./$name" bs="$block" count="$size" iflag=count_bytes,fullblock conv=fsync status=none; } 8<&- &&
+			digest=$(sha256sum <"./$name")
 	fi
-	# Large content is digested as it arrives. Tee reads on when the disk is full.
-	# shellcheck disable=SC2094 # descriptor 8 is only looked at, by the watchdog
-	{ digest=$(head -c "$size" | { tee -- "./$name" || true >"failed.$stage"; } | sha256sum); } 8>"./$name"
-	[ ! -e "failed.$stage" ] && [ "$(stat -c %s -- "./$name")" = "$size" ] && sync -- "./$name"
+}
+
+# receive_blocks digests the file while it grows. If a write fails, dd's count
+# of blocks says how much of the content is yet to be read.
+receive_blocks() {
+	said=$({ write_and_follow | sha256sum; } 2>&1)
+	size=$unread unread=0 digest=${said##*"${nl:?}"}
+	case $said in *"${nl}failed$nl"*) ;; *) return 0 ;; esac
+	blocks=$(printf %s "$said" | sed -n 's/^\([0-9]*\)+0 records in$/\1/p')
+	[ -z "$blocks" ] || unread=$((size - blocks * block))
+	printf %s "$said"
+	return 1
+}
+
+# write_and_follow prints the content that it writes. Tee would make the link wait for each 8 KiB to be digested.
+write_and_follow() {
+	dd of="./$name" bs="$block" count="$unread" iflag=count_bytes,fullblock conv=fsync status=noxfer <&5 &
+	writer=$!
+	tail -c +1 -f -s 0.02 --pid="$writer" -- "./$name" 2>/dev/null &
+	wait "$writer" || printf '\nfailed\n' >&2
+	wait
 }
 
 # put DIGEST OWNER MODE BESIDE [RUN ARGUMENTS...] writes a file.
@@ -123,7 +143,7 @@ validate() {
 	shift
 	verdict=$(run "$@" 7>&1)
 	case $verdict in
-	*"${mark:?} status 0${nl:?}"*) land "$staged" ;;
+	*"${mark:?} status 0$nl"*) land "$staged" ;;
 	*)
 		printf %s "$verdict"
 		return 78
