@@ -108,7 +108,7 @@ receive_blocks() {
 write_and_follow() {
 	dd of="./$name" bs="$block" count="$unread" iflag=count_bytes,fullblock conv=fsync status=noxfer <&5 &
 	writer=$!
-	tail -c +1 -f -s 0.02 --pid="$writer" -- "./$name" 2>/dev/null &
+	tail -c +1 -f -s 0.005 --pid="$writer" -- "./$name" 2>/dev/null &
 	wait "$writer" || printf '\nfailed\n' >&2
 	wait
 }
