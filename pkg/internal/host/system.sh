@@ -1,14 +1,20 @@
 # shellcheck shell=sh
 # Reading systemd, packages and passwords. Nothing in this file changes anything.
 
-# units UNIT... prints one section for each, labelled with its place in the list.
-# They are asked side by side, and each answer is written in one piece.
+# units UNIT... prints a line for each: its place in the list, and then the
+# lines of its answer, with tabs between. They are asked side by side, and bash
+# writes line by line, so answers of several lines would mingle.
 units() {
 	n=0 askers=''
 	for unit; do
 		{
 			answer=$(systemctl show --property=LoadState,ActiveState,UnitFileState,NeedDaemonReload -- "$unit" 2>&1 </dev/null)
-			printf '\n%s %s\n%.1000s' "${mark:?}" "$n" "$answer"
+			set -f
+			IFS=${nl:?}
+			# shellcheck disable=SC2086 # split into lines
+			set -- "$n" $answer
+			IFS='	'
+			printf '%.1000s\n' "$*"
 		} &
 		n=$((n + 1)) askers="$askers $!"
 	done

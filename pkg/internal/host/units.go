@@ -1,6 +1,7 @@
 package host
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
@@ -71,8 +72,13 @@ func (o *Observer) askUnits(q *systemQuery) []answer {
 	var answers []answer
 	for names := range slices.Chunk(q.units, unitsAtOnce) {
 		answers = append(answers, o.send(shell.Request{Function: "units", Args: names}, func(r shell.Reply) error {
+			byPlace := map[string]string{}
+			for line := range strings.SplitSeq(r.Text(""), "\n") {
+				place, said, _ := strings.Cut(line, "\t")
+				byPlace[place] = strings.ReplaceAll(said, "\t", "\n")
+			}
 			for i, name := range names {
-				put(&seen.units, name, parseUnit(name, r.Text(strconv.Itoa(i))))
+				put(&seen.units, name, parseUnit(name, byPlace[strconv.Itoa(i)]))
 			}
 			return nil
 		}))
@@ -106,7 +112,7 @@ func parseUnit(name, text string) unitAnswer {
 		}
 	}
 	if unit.LoadState == "" || unit.ActiveState == "" || stale != "yes" && stale != "no" {
-		return unitAnswer{err: fmt.Errorf("cannot ask systemd about %s: %.300s", name, text)}
+		return unitAnswer{err: fmt.Errorf("cannot ask systemd about %s: %.300s", name, cmp.Or(text, "systemctl gave no answer"))}
 	}
 	// A masked unit that has a drop-in says yes for ever, however often the manager reloads.
 	unit.NeedDaemonReload = stale == "yes" && unit.LoadState != "masked"
