@@ -74,14 +74,14 @@ func TestALostLinkHasTheCodeOfWhatWasUnderWay(t *testing.T) {
 	w.Sinter("apply", "r.yaml", "--host", "lab1").Want(6)
 	h.Run("test ! -e /tmp/big")
 
-	// The questions about these files are long enough to be cut in the middle.
+	// The questions about these files are cut past SSH's 2 MiB window, so the shell has answered the greeting by then.
 	many := "version: 1\nresources:\n"
-	for i := range 2000 {
-		many += fmt.Sprintf("  - {id: f%d, type: file, with: {path: /tmp/%[2]s%[1]d, content: x}}\n", i, strings.Repeat("x", 200))
+	for i := range 12_000 {
+		many += fmt.Sprintf("  - {id: f%d, type: file, with: {path: /tmp/%[2]s%[1]d, content: x}}\n", i, strings.Repeat("x", 240))
 	}
 	w.Write("many.yaml", many)
 	for verb, code := range map[string]int{"plan": 4, "audit": 6} {
-		h.Near.After(300<<10, h.Near.Cut)
+		h.Near.After(2560<<10, h.Near.Cut)
 		w.Sinter(verb, "many.yaml", "--host", "lab1").Want(code).Says("lost the target")
 	}
 }

@@ -108,7 +108,11 @@ func (w *Workspace) HostWith(c lab.Config) *Host {
 		}
 	})
 	w.Write(w.sshConfig(), w.Read(w.sshConfig())+h.Near.SSHConfig(near)+h.Far.SSHConfig(far))
-	return &Host{h, w.t}
+	host := &Host{h, w.t}
+	if sh := os.Getenv("SINTER_TEST_SH"); sh != "" {
+		host.Run("ln -sf " + sh + " /bin/sh")
+	}
+	return host
 }
 
 // Run runs a script on the host as root, under sh -e and without SSH, and
