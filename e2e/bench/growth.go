@@ -16,6 +16,15 @@ const growthLimit = 12
 // growthRow holds the samples at a size and at ten times that size.
 type growthRow [2]samples
 
+// inTurns calls measure for a size and for ten times that size, with their places
+// in a row. They alternate, so that a slow spell of the machine falls on both.
+func (b *bench) inTurns(small int, measure func(i, n int)) {
+	for range b.slowRuns() {
+		measure(0, small)
+		measure(1, 10*small)
+	}
+}
+
 func (b *bench) recordGrowth(name string, r growthRow) {
 	ratio := r[1].over(r[0])
 	line := fmt.Sprintf("| %s | %s | %s | %.1f | ≤ %d%s | %s |", name, r[0].time(), r[1].time(), ratio, growthLimit, missed(ratio > growthLimit), r[1].memory())
@@ -39,27 +48,23 @@ func (b *bench) filesRecipe(n int, commands bool) string {
 
 func (b *bench) moreResources() {
 	var first, again growthRow
-	for i, n := range []int{1_000, 10_000} {
+	b.inTurns(1_000, func(i, n int) {
 		recipe := b.filesRecipe(n, false)
-		for range b.slowRuns() {
-			b.onFreshHost("near", func(t target) {
-				first[i] = append(first[i], b.run(t, "apply", recipe, n, n))
-				again[i] = append(again[i], b.run(t, "apply", recipe, n, 0))
-			})
-		}
-	}
+		b.onFreshHost("near", func(t target) {
+			first[i] = append(first[i], b.run(t, "apply", recipe, n, n))
+			again[i] = append(again[i], b.run(t, "apply", recipe, n, 0))
+		})
+	})
 	b.recordGrowth("1,000 files, first apply", first)
 	b.recordGrowth("1,000 files, converged", again)
 }
 
 func (b *bench) moreCommands() {
 	var r growthRow
-	for i, n := range []int{200, 2_000} {
+	b.inTurns(200, func(i, n int) {
 		recipe := b.filesRecipe(n, true)
-		for range b.slowRuns() {
-			b.onFreshHost("near", func(t target) { r[i] = append(r[i], b.run(t, "apply", recipe, n, n)) })
-		}
-	}
+		b.onFreshHost("near", func(t target) { r[i] = append(r[i], b.run(t, "apply", recipe, n, n)) })
+	})
 	b.recordGrowth("100 changing commands between 100 files", r)
 }
 
@@ -77,25 +82,21 @@ func (b *bench) moreHosts() {
 	execution := strings.Join(lines[run+1:len(lines)-1], "")
 
 	var resolve, render growthRow
-	for i, n := range []int{100, 1_000} {
+	b.inTurns(100, func(i, n int) {
 		var settings []string
 		for host := range n {
 			settings = append(settings, fmt.Sprintf("address: %s.invalid", hostName(host)))
 		}
 		inventory := b.inventory(settings)
-		for range b.slowRuns() {
-			resolve[i] = append(resolve[i], b.stage(os.DevNull, resolved, "sinter-resolve", j.recipe(), "--sudo", "--inventory", inventory))
-		}
+		resolve[i] = append(resolve[i], b.stage(os.DevNull, resolved, "sinter-resolve", j.recipe(), "--sudo", "--inventory", inventory))
 		fleet := readLines(resolved)
 		fleet[len(fleet)-1] = lines[run]
 		for host := range n {
 			fleet = append(fleet, strings.ReplaceAll(execution, hostName(0), hostName(host)))
 		}
 		write(b.dir, filepath.Base(observed), strings.Join(append(fleet, lines[len(lines)-1]), ""))
-		for range b.slowRuns() {
-			render[i] = append(render[i], b.stage(observed, os.DevNull, "sinter-render"))
-		}
-	}
+		render[i] = append(render[i], b.stage(observed, os.DevNull, "sinter-render"))
+	})
 	b.recordGrowth("100 hosts, resolve", resolve)
 	b.recordGrowth("100 hosts, render", render)
 }
