@@ -18,8 +18,8 @@ type growthRow [2]samples
 
 // inTurns calls measure for a size and for ten times that size, with their places
 // in a row. They alternate, so that a slow spell of the machine falls on both.
-func (b *bench) inTurns(small int, measure func(i, n int)) {
-	for range b.slowRuns() {
+func (b *bench) inTurns(runs, small int, measure func(i, n int)) {
+	for range runs {
 		measure(0, small)
 		measure(1, 10*small)
 	}
@@ -48,7 +48,7 @@ func (b *bench) filesRecipe(n int, commands bool) string {
 
 func (b *bench) moreResources() {
 	var first, again growthRow
-	b.inTurns(1_000, func(i, n int) {
+	b.inTurns(b.slowRuns(), 1_000, func(i, n int) {
 		recipe := b.filesRecipe(n, false)
 		b.onFreshHost("near", func(t target) {
 			first[i] = append(first[i], b.run(t, "apply", recipe, n, n))
@@ -61,7 +61,7 @@ func (b *bench) moreResources() {
 
 func (b *bench) moreCommands() {
 	var r growthRow
-	b.inTurns(200, func(i, n int) {
+	b.inTurns(b.slowRuns(), 200, func(i, n int) {
 		recipe := b.filesRecipe(n, true)
 		b.onFreshHost("near", func(t target) { r[i] = append(r[i], b.run(t, "apply", recipe, n, n)) })
 	})
@@ -82,7 +82,7 @@ func (b *bench) moreHosts() {
 	execution := strings.Join(lines[run+1:len(lines)-1], "")
 
 	var resolve, render growthRow
-	b.inTurns(100, func(i, n int) {
+	b.inTurns(b.runs, 100, func(i, n int) {
 		var settings []string
 		for host := range n {
 			settings = append(settings, fmt.Sprintf("address: %s.invalid", hostName(host)))
