@@ -83,10 +83,11 @@ set_metadata() {
 
 # receive writes the content to ./NAME, flushed, and sets $digest.
 receive() {
-	if [ "$unread" -gt "$block" ]; then
-		receive_blocks 5<&0 8>"./$name"
+	size=$unread
+	if [ "$size" -gt "$block" ]; then
+		receive_blocks 5<&0 8>"./$name" && [ "$(stat -c %s -- "./$name")" = "$size" ]
 	else
-		size=$unread unread=0
+		unread=0
 		{ dd of="./$name" bs="$block" count="$size" iflag=count_bytes,fullblock conv=fsync status=none; } 8<&- &&
 			digest=$(sha256sum <"./$name")
 	fi
@@ -96,7 +97,7 @@ receive() {
 # of blocks says how much of the content is yet to be read.
 receive_blocks() {
 	said=$({ write_and_follow | sha256sum; } 2>&1)
-	size=$unread unread=0 digest=${said##*"${nl:?}"}
+	unread=0 digest=${said##*"${nl:?}"}
 	case $said in *"${nl}failed$nl"*) ;; *) return 0 ;; esac
 	blocks=$(printf %s "$said" | sed -n 's/^\([0-9]*\)+0 records in$/\1/p')
 	[ -z "$blocks" ] || unread=$((size - blocks * block))
@@ -106,7 +107,7 @@ receive_blocks() {
 
 # write_and_follow prints the content that it writes. Tee would make the link wait for each 8 KiB to be digested.
 write_and_follow() {
-	dd of="./$name" bs="$block" count="$unread" iflag=count_bytes,fullblock conv=fsync status=noxfer <&5 &
+	dd of="./$name" bs="$block" count="$size" iflag=count_bytes,fullblock conv=fsync status=noxfer <&5 &
 	writer=$!
 	tail -c +1 -f -s 0.005 --pid="$writer" -- "./$name" 2>/dev/null &
 	wait "$writer" || printf '\nfailed\n' >&2
