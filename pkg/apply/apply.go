@@ -3,7 +3,7 @@
 package apply
 
 import (
-	"github.com/sinter/sinter/pkg/internal/hoststage"
+	"github.com/sinter/sinter/pkg/internal/fleet/schedule"
 	"github.com/sinter/sinter/pkg/internal/usage"
 	"github.com/sinter/sinter/pkg/stream"
 )
@@ -11,7 +11,7 @@ import (
 // Main runs sinter-apply with the given arguments, and returns its exit code.
 func Main(args []string) int {
 	var own usage.Apply
-	options := hoststage.Options{Mode: stream.ModeApply}
+	options := schedule.Options{Mode: stream.ModeApply}
 	command := usage.ApplyCommand(&own, &options.Hosts, &options.Changes)
 	if _, err := command.Parse(args); err != nil {
 		return usage.Exit(err)
@@ -20,5 +20,5 @@ func Main(args []string) int {
 		return usage.Exit(command.Errorf("--revert reads a journal on standard input, and takes neither --journal nor --revert-on-failure"))
 	}
 	options.Revert = own.Revert
-	return hoststage.Main(options)
+	return schedule.Main(options)
 }

@@ -4,8 +4,8 @@ package cli
 
 import (
 	"github.com/sinter/sinter/pkg/internal/mcp"
-	"github.com/sinter/sinter/pkg/internal/secretcmd"
-	"github.com/sinter/sinter/pkg/internal/statefile"
+	"github.com/sinter/sinter/pkg/internal/recipe/statefile"
+	"github.com/sinter/sinter/pkg/internal/secret/command"
 	"github.com/sinter/sinter/pkg/internal/usage"
 )
 
@@ -34,7 +34,7 @@ func newVerb(command usage.Command, run func(operands []string) (int, error)) ve
 func verbs() []verb {
 	return []verb{
 		validateVerb(), planVerb(), applyVerb(), auditVerb(), revertVerb(),
-		{secretcmd.Command(), secretcmd.Main},
+		{command.Command(), command.Main},
 		{mcp.Command(), mcp.Main},
 		schemaVerb(), initVerb(),
 	}

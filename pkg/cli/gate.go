@@ -8,7 +8,7 @@ import (
 	"os"
 	"os/exec"
 
-	"github.com/sinter/sinter/pkg/internal/exit"
+	"github.com/sinter/sinter/pkg/internal/process/exit"
 	"github.com/sinter/sinter/pkg/stream"
 )
 

@@ -6,7 +6,7 @@ import (
 	"os"
 	"slices"
 
-	"github.com/sinter/sinter/pkg/internal/exit"
+	"github.com/sinter/sinter/pkg/internal/process/exit"
 	"github.com/sinter/sinter/pkg/internal/usage"
 )
 

@@ -7,7 +7,7 @@ import (
 	"path/filepath"
 	"syscall"
 
-	"github.com/sinter/sinter/pkg/internal/lifeline"
+	"github.com/sinter/sinter/pkg/internal/process/lifeline"
 )
 
 // stage is one of the four programs, as a process of a pipeline.

@@ -8,9 +8,9 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/sinter/sinter/pkg/internal/exit"
-	"github.com/sinter/sinter/pkg/internal/plain"
+	"github.com/sinter/sinter/pkg/internal/process/exit"
 	"github.com/sinter/sinter/pkg/internal/schema"
+	"github.com/sinter/sinter/pkg/internal/syntax/text"
 	"github.com/sinter/sinter/pkg/internal/usage"
 )
 
@@ -62,7 +62,7 @@ func writeStarter(dir string) error {
 		return fmt.Errorf("cannot write the starter: %w", err)
 	}
 	for _, name := range names {
-		fmt.Println("wrote", plain.Escape(filepath.Join(dir, name)))
+		fmt.Println("wrote", text.Escape(filepath.Join(dir, name)))
 	}
 	fmt.Print(`
 Put your own host into hosts.yaml. Then, in that folder:

@@ -3,7 +3,7 @@
 package observe
 
 import (
-	"github.com/sinter/sinter/pkg/internal/hoststage"
+	"github.com/sinter/sinter/pkg/internal/fleet/schedule"
 	"github.com/sinter/sinter/pkg/internal/usage"
 	"github.com/sinter/sinter/pkg/stream"
 )
@@ -11,10 +11,10 @@ import (
 // Main runs sinter-observe with the given arguments, and returns its exit code.
 func Main(args []string) int {
 	var own usage.Observe
-	var options hoststage.Options
+	var options schedule.Options
 	if _, err := usage.ObserveCommand(&own, &options.Hosts).Parse(args); err != nil {
 		return usage.Exit(err)
 	}
 	options.Mode = stream.Mode(own.Mode)
-	return hoststage.Main(options)
+	return schedule.Main(options)
 }

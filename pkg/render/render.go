@@ -12,9 +12,9 @@ import (
 
 	"golang.org/x/term"
 
-	"github.com/sinter/sinter/pkg/internal/page"
-	"github.com/sinter/sinter/pkg/internal/progress"
-	"github.com/sinter/sinter/pkg/internal/report"
+	"github.com/sinter/sinter/pkg/internal/output/html"
+	"github.com/sinter/sinter/pkg/internal/output/progress"
+	"github.com/sinter/sinter/pkg/internal/output/report"
 	"github.com/sinter/sinter/pkg/internal/usage"
 	"github.com/sinter/sinter/pkg/stream"
 )
@@ -60,7 +60,7 @@ func render(options usage.Output, in io.Reader, out, errs report.Output, display
 		errs.Color = false
 		renderDocument(run, in, out, errs, (*report.Run).JSON)
 	case "html":
-		renderDocument(run, in, out, errs, page.HTML)
+		renderDocument(run, in, out, errs, html.HTML)
 	default:
 		run.KeepVars = options.Verbose
 		renderText(&report.Text{Run: run, Out: out, Err: errs, Verbose: options.Verbose}, in, display)

@@ -10,9 +10,9 @@ import (
 	"io/fs"
 	"os"
 
-	"github.com/sinter/sinter/pkg/internal/exit"
-	"github.com/sinter/sinter/pkg/internal/heap"
-	"github.com/sinter/sinter/pkg/internal/resolver"
+	"github.com/sinter/sinter/pkg/internal/fleet/resolver"
+	"github.com/sinter/sinter/pkg/internal/process/exit"
+	"github.com/sinter/sinter/pkg/internal/process/gc"
 	"github.com/sinter/sinter/pkg/internal/usage"
 	"github.com/sinter/sinter/pkg/stream"
 )
@@ -35,7 +35,7 @@ func Main(args []string) int {
 	}
 	request.Operands, request.Match, request.Quiet = operands, own.Match, own.Quiet
 
-	heap.Pace()
+	gc.Pace()
 	out := newOutput()
 	out.emit(stream.Begin{Version: stream.Version})
 	if own.Validate {

@@ -8,7 +8,7 @@ import (
 	"fmt"
 	"io"
 
-	"github.com/sinter/sinter/pkg/internal/plain"
+	"github.com/sinter/sinter/pkg/internal/syntax/text"
 )
 
 // maxLine bounds the memory that one record can take.
@@ -50,7 +50,7 @@ type Reader struct {
 
 // NewReader returns a Reader of r.
 func NewReader(r io.Reader) *Reader {
-	lines := bufio.NewScanner(plain.Decode(r))
+	lines := bufio.NewScanner(text.Decode(r))
 	lines.Buffer(make([]byte, 64<<10), maxLine)
 	reader := &Reader{lines: lines}
 	lines.Split(func(data []byte, atEOF bool) (int, []byte, error) {

@@ -7,8 +7,8 @@ import (
 	"slices"
 	"time"
 
-	"github.com/sinter/sinter/pkg/internal/model"
-	"github.com/sinter/sinter/pkg/internal/resource"
+	"github.com/sinter/sinter/pkg/internal/kind"
+	"github.com/sinter/sinter/pkg/internal/recipe/model"
 	"github.com/sinter/sinter/pkg/stream"
 )
 
@@ -97,7 +97,7 @@ func (w *walk) firstKeyless() (*model.Node, error) {
 		for _, file := range n.Secrets {
 			if _, err := w.decrypt(file); err != nil {
 				// A state that depends on facts may have turned out absent.
-				if b := w.bind(n); isKeyError(b.err) || errors.Is(b.err, resource.ErrUnknown) {
+				if b := w.bind(n); isKeyError(b.err) || errors.Is(b.err, kind.ErrUnknown) {
 					return n, err
 				}
 				w.remark = ""

@@ -3,10 +3,10 @@ package engine
 import (
 	"errors"
 
-	"github.com/sinter/sinter/pkg/internal/change"
-	"github.com/sinter/sinter/pkg/internal/host"
-	"github.com/sinter/sinter/pkg/internal/model"
-	"github.com/sinter/sinter/pkg/internal/resource"
+	"github.com/sinter/sinter/pkg/internal/kind"
+	"github.com/sinter/sinter/pkg/internal/recipe/model"
+	"github.com/sinter/sinter/pkg/internal/target/change"
+	"github.com/sinter/sinter/pkg/internal/target/host"
 	"github.com/sinter/sinter/pkg/stream"
 )
 
@@ -20,7 +20,7 @@ func (w *walk) bind(n *model.Node) binding {
 	b, known := w.bindings[n]
 	if !known {
 		// An unknown value may become known.
-		if b.Bound, b.err = w.run.Bind(n); !errors.Is(b.err, resource.ErrUnknown) {
+		if b.Bound, b.err = w.run.Bind(n); !errors.Is(b.err, kind.ErrUnknown) {
 			w.bindings[n] = b
 		}
 	}
@@ -29,9 +29,9 @@ func (w *walk) bind(n *model.Node) binding {
 
 // assessment is how the host departs from a node, and what would put that right.
 type assessment struct {
-	resource.Comparison
+	kind.Comparison
 	// declared is the resource to verify with. It knows nothing of a forced restart.
-	declared resource.Resource
+	declared kind.Resource
 	steps    []change.Step
 	// obstacle is why there are no steps for the differences.
 	obstacle error
@@ -50,7 +50,7 @@ func (w *walk) assess(n *model.Node) (a assessment, err error) {
 	}
 	a.declared = b.Resource
 	wanted := b.Resource
-	if service, ok := wanted.(resource.Service); ok {
+	if service, ok := wanted.(kind.Service); ok {
 		if a.restart = w.forced(n); a.restart == yes {
 			wanted = service.Restarting()
 		}
@@ -64,7 +64,7 @@ func (w *walk) assess(n *model.Node) (a assessment, err error) {
 		}
 		return nil
 	})
-	if service, ok := wanted.(resource.Service); ok && err == nil {
+	if service, ok := wanted.(kind.Service); ok && err == nil {
 		a.details = service.Details(a.Comparison)
 	}
 	return a, err

@@ -5,9 +5,9 @@ import (
 	"errors"
 	"slices"
 
-	"github.com/sinter/sinter/pkg/internal/model"
-	"github.com/sinter/sinter/pkg/internal/resource"
-	"github.com/sinter/sinter/pkg/internal/resource/command"
+	"github.com/sinter/sinter/pkg/internal/kind"
+	"github.com/sinter/sinter/pkg/internal/kind/command"
+	"github.com/sinter/sinter/pkg/internal/recipe/model"
 	"github.com/sinter/sinter/pkg/stream"
 )
 
@@ -92,7 +92,7 @@ func (w *walk) commandFate(n *model.Node, p passage) fate {
 func (w *walk) inspect(n *model.Node) (stream.Finding, fate) {
 	c, err := w.compareDeclared(n)
 	switch {
-	case errors.Is(err, resource.ErrUnknown):
+	case errors.Is(err, kind.ErrUnknown):
 		return verdict(stream.NotAuditable, "a value depends on a command, and an audit runs none"), mayChange
 	case isKeyError(err) && w.simplyAbsent(n):
 		c.Differ("state", "absent", "present")
@@ -112,7 +112,7 @@ func (w *walk) inspect(n *model.Node) (stream.Finding, fate) {
 }
 
 // compareDeclared leaves out the restart that a watch would force, which is no drift of the service.
-func (w *walk) compareDeclared(n *model.Node) (c resource.Comparison, err error) {
+func (w *walk) compareDeclared(n *model.Node) (c kind.Comparison, err error) {
 	b := w.bind(n)
 	if b.err != nil {
 		return c, b.err
@@ -156,7 +156,7 @@ func (w *walk) inspectManager(n *model.Node, finding *stream.Finding) error {
 func redactFinding(f stream.Finding) stream.Finding {
 	f.Details = append([]stream.Difference{}, f.Details...)
 	for i, d := range f.Details {
-		if f.Sensitive || d.Dimension == resource.ContentDimension {
+		if f.Sensitive || d.Dimension == kind.ContentDimension {
 			f.Details[i] = redactValues(d)
 		}
 	}

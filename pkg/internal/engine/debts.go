@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/sinter/sinter/pkg/internal/model"
-	"github.com/sinter/sinter/pkg/internal/resource"
-	"github.com/sinter/sinter/pkg/internal/systemd"
+	"github.com/sinter/sinter/pkg/internal/kind"
+	"github.com/sinter/sinter/pkg/internal/kind/systemd"
+	"github.com/sinter/sinter/pkg/internal/recipe/model"
 )
 
 // debts is the work that changes make necessary: a restart, a reload, or a
@@ -132,7 +132,7 @@ func (w *walk) declaredStopped(unit string) bool {
 			continue
 		}
 		bound, _ := w.run.Bind(n)
-		if service, ok := bound.Resource.(resource.Service); ok && service.Declares() != "" {
+		if service, ok := bound.Resource.(kind.Service); ok && service.Declares() != "" {
 			return service.Declares() == "stopped"
 		}
 	}

@@ -7,9 +7,9 @@ import (
 
 	"github.com/aymanbagabas/go-udiff"
 
-	"github.com/sinter/sinter/pkg/internal/model"
-	"github.com/sinter/sinter/pkg/internal/plain"
-	"github.com/sinter/sinter/pkg/internal/resource"
+	"github.com/sinter/sinter/pkg/internal/kind"
+	"github.com/sinter/sinter/pkg/internal/recipe/model"
+	"github.com/sinter/sinter/pkg/internal/syntax/text"
 	"github.com/sinter/sinter/pkg/stream"
 )
 
@@ -25,7 +25,7 @@ func (w *walk) hidden(n *model.Node) bool {
 
 // illustrate starts to fetch what the diff of a change needs. It returns the
 // function that waits for that and adds the diff, and how many bytes that holds on to.
-func (w *walk) illustrate(n *model.Node, c resource.Comparison) (add func(*stream.Result), held int64) {
+func (w *walk) illustrate(n *model.Node, c kind.Comparison) (add func(*stream.Result), held int64) {
 	switch content := c.Content; {
 	case len(c.Differences) == 0:
 		return func(*stream.Result) {}, 0
@@ -45,7 +45,7 @@ func (w *walk) illustrate(n *model.Node, c resource.Comparison) (add func(*strea
 			return
 		}
 		for _, d := range c.Differences {
-			if d.Dimension != resource.ContentDimension && d.Dimension != "state" {
+			if d.Dimension != kind.ContentDimension && d.Dimension != "state" {
 				r.Notes = append(r.Notes, note(d))
 			}
 		}
@@ -84,7 +84,7 @@ func textDiff(before, after string) *stream.Diff {
 	if err != nil || len(unified.Hunks) == 0 {
 		return nil
 	}
-	shown := func(line string) string { return plain.Escape(strings.TrimSuffix(line, "\n")) }
+	shown := func(line string) string { return text.Escape(strings.TrimSuffix(line, "\n")) }
 	d := &stream.Diff{Type: stream.DiffText, Removed: []string{}, Added: []string{}}
 	for _, hunk := range unified.Hunks {
 		for _, line := range hunk.Lines {

@@ -12,11 +12,11 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/sinter/sinter/pkg/internal/change"
-	"github.com/sinter/sinter/pkg/internal/exit"
-	"github.com/sinter/sinter/pkg/internal/host"
-	"github.com/sinter/sinter/pkg/internal/model"
-	"github.com/sinter/sinter/pkg/internal/shell"
+	"github.com/sinter/sinter/pkg/internal/process/exit"
+	"github.com/sinter/sinter/pkg/internal/recipe/model"
+	"github.com/sinter/sinter/pkg/internal/target/change"
+	"github.com/sinter/sinter/pkg/internal/target/host"
+	"github.com/sinter/sinter/pkg/internal/target/shell"
 	"github.com/sinter/sinter/pkg/stream"
 )
 

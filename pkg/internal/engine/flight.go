@@ -6,9 +6,9 @@ import (
 	"path"
 	"slices"
 
-	"github.com/sinter/sinter/pkg/internal/change"
-	"github.com/sinter/sinter/pkg/internal/host"
-	"github.com/sinter/sinter/pkg/internal/resource"
+	"github.com/sinter/sinter/pkg/internal/kind"
+	"github.com/sinter/sinter/pkg/internal/target/change"
+	"github.com/sinter/sinter/pkg/internal/target/host"
 	"github.com/sinter/sinter/pkg/stream"
 )
 
@@ -31,7 +31,7 @@ type flight struct {
 type flying struct {
 	*entry
 	// The rest is set if it sent edits.
-	declared   resource.Resource
+	declared   kind.Resource
 	edits      []*change.Edit
 	acks       []func() error
 	illustrate func(*stream.Result)
@@ -170,12 +170,12 @@ func (a *applier) record(names []string) {
 }
 
 // verify compares a node with the host again, after all its steps went through.
-func (a *applier) verify(e *entry, declared resource.Resource) stream.Effect {
+func (a *applier) verify(e *entry, declared kind.Resource) stream.Effect {
 	err := a.observe(e.node, func() error {
 		c, err := declared.Compare(a.state)
 		if err == nil && len(c.Differences) > 0 {
 			d := c.Differences[0]
-			if d.Dimension == resource.ContentDimension {
+			if d.Dimension == kind.ContentDimension {
 				d.Observed, d.Desired = "different", "as it was written"
 			}
 			err = fmt.Errorf("the change did not last: %s is %s, not %s (look for whatever else changes it)", d.Dimension, d.Observed, d.Desired)

@@ -4,8 +4,8 @@ import (
 	"errors"
 	"slices"
 
-	"github.com/sinter/sinter/pkg/internal/model"
-	"github.com/sinter/sinter/pkg/internal/resource"
+	"github.com/sinter/sinter/pkg/internal/kind"
+	"github.com/sinter/sinter/pkg/internal/recipe/model"
 )
 
 // differs says whether a node that has not been reached would change the host as it is now.
@@ -54,7 +54,7 @@ func (f foresight) judge(n *model.Node) (about answer, err error) {
 		return no, err
 	}
 	switch a, err := f.assess(n); {
-	case errors.Is(err, resource.ErrUnknown), err == nil && a.Blind:
+	case errors.Is(err, kind.ErrUnknown), err == nil && a.Blind:
 		about = maybe
 	case err != nil:
 		return no, err

@@ -6,10 +6,10 @@ import (
 	"errors"
 	"slices"
 
-	"github.com/sinter/sinter/pkg/internal/facts"
-	"github.com/sinter/sinter/pkg/internal/host"
-	"github.com/sinter/sinter/pkg/internal/model"
-	"github.com/sinter/sinter/pkg/internal/resource"
+	"github.com/sinter/sinter/pkg/internal/kind"
+	"github.com/sinter/sinter/pkg/internal/recipe/model"
+	"github.com/sinter/sinter/pkg/internal/target/facts"
+	"github.com/sinter/sinter/pkg/internal/target/host"
 	"github.com/sinter/sinter/pkg/stream"
 )
 
@@ -129,7 +129,7 @@ func (p *planner) foresee(n *model.Node) (r stream.Result, f fate, illustrate fu
 	if err == nil {
 		a, err = p.assess(n)
 	}
-	if errors.Is(err, resource.ErrUnknown) {
+	if errors.Is(err, kind.ErrUnknown) {
 		deferred, err = "a value depends on a command that only apply runs", nil
 	} else if err == nil {
 		deferred, err = p.awaitsManager(n)

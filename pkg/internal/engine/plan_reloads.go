@@ -3,8 +3,8 @@ package engine
 import (
 	"slices"
 
-	"github.com/sinter/sinter/pkg/internal/host"
-	"github.com/sinter/sinter/pkg/internal/model"
+	"github.com/sinter/sinter/pkg/internal/recipe/model"
+	"github.com/sinter/sinter/pkg/internal/target/host"
 	"github.com/sinter/sinter/pkg/stream"
 )
 

@@ -5,9 +5,9 @@ import (
 	"path"
 	"slices"
 
-	"github.com/sinter/sinter/pkg/internal/change"
-	"github.com/sinter/sinter/pkg/internal/host"
-	"github.com/sinter/sinter/pkg/internal/systemd"
+	"github.com/sinter/sinter/pkg/internal/kind/systemd"
+	"github.com/sinter/sinter/pkg/internal/target/change"
+	"github.com/sinter/sinter/pkg/internal/target/host"
 )
 
 // undoEdit puts a path back, and says what it did. That is nothing if the edit never landed.

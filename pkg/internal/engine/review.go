@@ -5,12 +5,12 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/sinter/sinter/pkg/internal/change"
-	"github.com/sinter/sinter/pkg/internal/host"
-	"github.com/sinter/sinter/pkg/internal/model"
-	"github.com/sinter/sinter/pkg/internal/plain"
-	"github.com/sinter/sinter/pkg/internal/resource"
+	"github.com/sinter/sinter/pkg/internal/kind"
+	"github.com/sinter/sinter/pkg/internal/recipe/model"
 	"github.com/sinter/sinter/pkg/internal/secret"
+	"github.com/sinter/sinter/pkg/internal/syntax/text"
+	"github.com/sinter/sinter/pkg/internal/target/change"
+	"github.com/sinter/sinter/pkg/internal/target/host"
 	"github.com/sinter/sinter/pkg/stream"
 )
 
@@ -28,7 +28,7 @@ const pathDimension = "path"
 func (w *walk) changes(n *model.Node, a assessment) (changes []stream.Difference) {
 	// Escaping keeps bytes that JSON would lose.
 	add := func(dimension, observed, desired string, hidden bool) {
-		d := stream.Difference{Dimension: dimension, Observed: plain.Escape(observed), Desired: plain.Escape(desired)}
+		d := stream.Difference{Dimension: dimension, Observed: text.Escape(observed), Desired: text.Escape(desired)}
 		if hidden {
 			d = redactValues(d)
 		}
@@ -36,12 +36,12 @@ func (w *walk) changes(n *model.Node, a assessment) (changes []stream.Difference
 	}
 	sensitive := n.Sensitive || w.bindings[n].Sensitive
 	for _, d := range a.Differences {
-		if d.Dimension != resource.ContentDimension {
+		if d.Dimension != kind.ContentDimension {
 			add(d.Dimension, d.Observed, d.Desired, sensitive)
 		}
 	}
 	if a.Content != nil {
-		add(resource.ContentDimension, a.Content.Old.Digest, a.Content.New.Digest, w.hidden(n))
+		add(kind.ContentDimension, a.Content.Old.Digest, a.Content.New.Digest, w.hidden(n))
 	}
 	for _, step := range a.steps {
 		// A link on the way may since have been pointed elsewhere, or a parent removed.

@@ -4,12 +4,12 @@ import (
 	"errors"
 	"slices"
 
-	"github.com/sinter/sinter/pkg/internal/exit"
-	"github.com/sinter/sinter/pkg/internal/host"
-	"github.com/sinter/sinter/pkg/internal/model"
-	"github.com/sinter/sinter/pkg/internal/resource"
-	"github.com/sinter/sinter/pkg/internal/resource/command"
-	"github.com/sinter/sinter/pkg/internal/value"
+	"github.com/sinter/sinter/pkg/internal/kind"
+	"github.com/sinter/sinter/pkg/internal/kind/command"
+	"github.com/sinter/sinter/pkg/internal/process/exit"
+	"github.com/sinter/sinter/pkg/internal/recipe/model"
+	"github.com/sinter/sinter/pkg/internal/syntax/value"
+	"github.com/sinter/sinter/pkg/internal/target/host"
 	"github.com/sinter/sinter/pkg/stream"
 )
 
@@ -47,7 +47,7 @@ type walk struct {
 	// The nodes before horizon have been observed. Reach is how many possible barriers the next look passes.
 	horizon, reach int
 	bindings       map[*model.Node]binding
-	owners         map[resource.Claim]*model.Node
+	owners         map[kind.Claim]*model.Node
 	// veiled holds the paths that a sensitive resource writes to.
 	veiled map[string]bool
 	// applicable holds the nodes that are not known to be excused.
@@ -59,7 +59,7 @@ func newWalk(x *execution) (*walk, error) {
 	nodes := x.Program.Nodes
 	w := &walk{
 		execution: x, nodes: nodes, fates: make([]fate, len(nodes)), reach: len(nodes),
-		bindings: map[*model.Node]binding{}, owners: map[resource.Claim]*model.Node{}, veiled: map[string]bool{},
+		bindings: map[*model.Node]binding{}, owners: map[kind.Claim]*model.Node{}, veiled: map[string]bool{},
 	}
 	w.run = model.NewRun(x.Program, x.state.Facts, model.Sources{Secret: w.decrypt})
 	if err := w.run.Conflicts(); err != nil {
@@ -71,7 +71,7 @@ func newWalk(x *execution) (*walk, error) {
 	for _, n := range nodes {
 		if p, ok := pathOf(n); ok {
 			named, w.veiled[p] = append(named, p), w.veiled[p] || n.Sensitive
-		} else if producer, ok := n.Spec.(resource.Producing); ok {
+		} else if producer, ok := n.Spec.(kind.Producing); ok {
 			named = append(named, producer.Produces())
 		}
 	}
@@ -100,12 +100,12 @@ func needsSystemd(n *model.Node) bool { return unitOf(n) != "" || len(n.Notify) 
 
 func pathOf(n *model.Node) (string, bool) {
 	claim := n.Spec.Claim()
-	return claim.Name, claim.Class == resource.PathClass
+	return claim.Name, claim.Class == kind.PathClass
 }
 
 // unitOf returns the unit that a service manages, and "" for any other node.
 func unitOf(n *model.Node) string {
-	if service, ok := n.Spec.(resource.Managing); ok {
+	if service, ok := n.Spec.(kind.Managing); ok {
 		return service.Unit()
 	}
 	return ""

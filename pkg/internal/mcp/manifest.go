@@ -6,10 +6,10 @@ import (
 	"errors"
 	"regexp"
 
-	"github.com/sinter/sinter/pkg/internal/diag"
-	"github.com/sinter/sinter/pkg/internal/document"
-	"github.com/sinter/sinter/pkg/internal/model"
 	"github.com/sinter/sinter/pkg/internal/recipe"
+	"github.com/sinter/sinter/pkg/internal/recipe/model"
+	"github.com/sinter/sinter/pkg/internal/syntax/diag"
+	"github.com/sinter/sinter/pkg/internal/syntax/document"
 	"github.com/sinter/sinter/pkg/stream"
 )
 

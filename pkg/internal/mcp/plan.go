@@ -10,9 +10,9 @@ import (
 	"strconv"
 
 	"github.com/sinter/sinter/pkg/internal/engine"
-	"github.com/sinter/sinter/pkg/internal/report"
-	"github.com/sinter/sinter/pkg/internal/resolver"
-	"github.com/sinter/sinter/pkg/internal/transport"
+	"github.com/sinter/sinter/pkg/internal/fleet/resolver"
+	"github.com/sinter/sinter/pkg/internal/output/report"
+	"github.com/sinter/sinter/pkg/internal/target/transport"
 	"github.com/sinter/sinter/pkg/stream"
 )
 

@@ -9,9 +9,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/sinter/sinter/pkg/internal/diag"
-	"github.com/sinter/sinter/pkg/internal/facts"
-	"github.com/sinter/sinter/pkg/internal/version"
+	"github.com/sinter/sinter/pkg/internal/process/version"
+	"github.com/sinter/sinter/pkg/internal/syntax/diag"
+	"github.com/sinter/sinter/pkg/internal/target/facts"
 )
 
 type about struct {

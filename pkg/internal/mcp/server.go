@@ -15,9 +15,9 @@ import (
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"github.com/sinter/sinter/pkg/internal/exit"
+	"github.com/sinter/sinter/pkg/internal/process/exit"
+	"github.com/sinter/sinter/pkg/internal/process/version"
 	"github.com/sinter/sinter/pkg/internal/usage"
-	"github.com/sinter/sinter/pkg/internal/version"
 	"github.com/sinter/sinter/pkg/stream"
 )
 

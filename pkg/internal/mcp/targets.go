@@ -8,10 +8,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/sinter/sinter/pkg/internal/diag"
-	"github.com/sinter/sinter/pkg/internal/document"
-	"github.com/sinter/sinter/pkg/internal/field"
-	"github.com/sinter/sinter/pkg/internal/sshconfig"
+	"github.com/sinter/sinter/pkg/internal/fleet/sshconfig"
+	"github.com/sinter/sinter/pkg/internal/syntax/diag"
+	"github.com/sinter/sinter/pkg/internal/syntax/document"
+	"github.com/sinter/sinter/pkg/internal/syntax/field"
 	"github.com/sinter/sinter/pkg/stream"
 )
 

@@ -12,7 +12,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"github.com/sinter/sinter/pkg/internal/plain"
+	"github.com/sinter/sinter/pkg/internal/syntax/text"
 )
 
 const (
@@ -52,7 +52,7 @@ func (w *wire) Connect(context.Context) (sdk.Connection, error) {
 
 func (w *wire) receive() {
 	defer w.close()
-	lines := bufio.NewReader(plain.Decode(w.in))
+	lines := bufio.NewReader(text.Decode(w.in))
 	for more := true; more; {
 		var line []byte
 		line, more = readLine(lines)

@@ -1,8 +1,8 @@
 package recipe
 
 import (
-	"github.com/sinter/sinter/pkg/internal/resource"
-	"github.com/sinter/sinter/pkg/internal/value"
+	"github.com/sinter/sinter/pkg/internal/kind"
+	"github.com/sinter/sinter/pkg/internal/syntax/value"
 )
 
 // File is the top level of a recipe.
@@ -39,8 +39,8 @@ type Resource struct {
 // Handler is an entry of `handlers`.
 type Handler struct {
 	handler
-	Check  *resource.Program `field:"check" doc:"A program that must succeed before the service is touched."`
-	Verify *resource.Program `field:"verify" doc:"A program that is tried afterwards, until it succeeds or its time is up."`
+	Check  *kind.Program `field:"check" doc:"A program that must succeed before the service is touched."`
+	Verify *kind.Program `field:"verify" doc:"A program that is tried afterwards, until it succeeds or its time is up."`
 }
 
 // handler is the part of a [Handler] that can be decoded before interpolation.

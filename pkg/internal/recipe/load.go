@@ -8,10 +8,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/sinter/sinter/pkg/internal/diag"
-	"github.com/sinter/sinter/pkg/internal/document"
-	"github.com/sinter/sinter/pkg/internal/model"
-	"github.com/sinter/sinter/pkg/internal/value"
+	"github.com/sinter/sinter/pkg/internal/recipe/model"
+	"github.com/sinter/sinter/pkg/internal/syntax/diag"
+	"github.com/sinter/sinter/pkg/internal/syntax/document"
+	"github.com/sinter/sinter/pkg/internal/syntax/value"
 )
 
 // Load reads the recipe at path. It fails only if that file is no recipe at

@@ -7,9 +7,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/sinter/sinter/pkg/internal/document"
-	"github.com/sinter/sinter/pkg/internal/model"
 	"github.com/sinter/sinter/pkg/internal/recipe"
+	"github.com/sinter/sinter/pkg/internal/recipe/model"
+	"github.com/sinter/sinter/pkg/internal/syntax/document"
 )
 
 // load writes files into a new working directory, where "same" is a link to it, and loads r.yaml.

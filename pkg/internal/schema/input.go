@@ -1,11 +1,11 @@
 package schema
 
 import (
-	"github.com/sinter/sinter/pkg/internal/bundle"
-	"github.com/sinter/sinter/pkg/internal/field"
-	"github.com/sinter/sinter/pkg/internal/inventory"
-	"github.com/sinter/sinter/pkg/internal/kinds"
+	"github.com/sinter/sinter/pkg/internal/fleet/inventory"
+	"github.com/sinter/sinter/pkg/internal/kind/registry"
 	"github.com/sinter/sinter/pkg/internal/recipe"
+	"github.com/sinter/sinter/pkg/internal/recipe/bundle"
+	"github.com/sinter/sinter/pkg/internal/syntax/field"
 )
 
 // These schemas forgive what decoding forgives, so that an editor marks nothing that Sinter takes.
@@ -33,11 +33,11 @@ func recipeSchema() *node {
 	}
 
 	resource := root.Properties["resources"].Items
-	resource.Properties["type"].Type, resource.Properties["type"].Enum = types{"string"}, kinds.Types()
+	resource.Properties["type"].Type, resource.Properties["type"].Enum = types{"string"}, registry.Types()
 	resource.Properties["when"].Type = types{"string", "boolean", "null"}
 	resource.Properties["loop"].Type = types{"array", "string", "null"}
-	for _, name := range kinds.Types() {
-		spec, _ := kinds.Lookup(name, "")
+	for _, name := range registry.Types() {
+		spec, _ := registry.Lookup(name, "")
 		with := shaper{interpolates: true}.shape(field.ShapeOf(spec))
 		resource.AllOf = append(resource.AllOf, when("type", name, &node{Properties: map[string]*node{"with": with}}))
 	}

@@ -7,12 +7,12 @@ import (
 
 	"gopkg.in/yaml.v3"
 
-	"github.com/sinter/sinter/pkg/internal/bundle"
-	"github.com/sinter/sinter/pkg/internal/document"
-	"github.com/sinter/sinter/pkg/internal/field"
-	"github.com/sinter/sinter/pkg/internal/inventory"
-	"github.com/sinter/sinter/pkg/internal/model"
+	"github.com/sinter/sinter/pkg/internal/fleet/inventory"
 	"github.com/sinter/sinter/pkg/internal/recipe"
+	"github.com/sinter/sinter/pkg/internal/recipe/bundle"
+	"github.com/sinter/sinter/pkg/internal/recipe/model"
+	"github.com/sinter/sinter/pkg/internal/syntax/document"
+	"github.com/sinter/sinter/pkg/internal/syntax/field"
 )
 
 // agree checks that the schema and Sinter's own loader both give each file its expected verdict.

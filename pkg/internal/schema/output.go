@@ -6,7 +6,7 @@ import (
 	"reflect"
 	"strings"
 
-	"github.com/sinter/sinter/pkg/internal/report"
+	"github.com/sinter/sinter/pkg/internal/output/report"
 	"github.com/sinter/sinter/pkg/stream"
 )
 

@@ -8,7 +8,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/sinter/sinter/pkg/internal/diag"
+	"github.com/sinter/sinter/pkg/internal/syntax/diag"
 )
 
 // draft is the newest that every release of yaml-language-server reads.

@@ -21,7 +21,7 @@ import (
 	"filippo.io/age"
 	"filippo.io/age/armor"
 
-	"github.com/sinter/sinter/pkg/internal/plain"
+	"github.com/sinter/sinter/pkg/internal/syntax/text"
 )
 
 const (
@@ -103,7 +103,7 @@ func Fingerprint(path string) (string, error) {
 
 // unarmor returns the binary form of an age file.
 func unarmor(r io.Reader) (binary *bufio.Reader, armored bool) {
-	text := bufio.NewReader(plain.Decode(r))
+	text := bufio.NewReader(text.Decode(r))
 	start, _ := text.Peek(lookAhead)
 	if bytes.HasPrefix(bytes.TrimSpace(start), []byte(armor.Header)) {
 		return bufio.NewReader(armor.NewReader(text)), true

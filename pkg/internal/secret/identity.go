@@ -14,7 +14,7 @@ import (
 	"filippo.io/age/agessh"
 	"golang.org/x/crypto/ssh"
 
-	"github.com/sinter/sinter/pkg/internal/plain"
+	"github.com/sinter/sinter/pkg/internal/syntax/text"
 )
 
 // RepositoryIdentity is the name of the protected identity that a repository may hold.
@@ -96,7 +96,7 @@ func readKeyFile(f *os.File) ([]byte, error) {
 }
 
 func (k *Keyring) parseIdentities(path string, data []byte) ([]age.Identity, error) {
-	data, err := ReadAll(plain.Decode(bytes.NewReader(data)))
+	data, err := ReadAll(text.Decode(bytes.NewReader(data)))
 	if err != nil {
 		return nil, err
 	}

@@ -8,7 +8,7 @@ import (
 
 	"filippo.io/age"
 
-	"github.com/sinter/sinter/pkg/internal/prompt"
+	"github.com/sinter/sinter/pkg/internal/process/prompt"
 )
 
 // Keyring decrypts the secrets of one invocation. It remembers failures as well

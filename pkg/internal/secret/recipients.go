@@ -9,7 +9,7 @@ import (
 	"filippo.io/age"
 	"filippo.io/age/agessh"
 
-	"github.com/sinter/sinter/pkg/internal/plain"
+	"github.com/sinter/sinter/pkg/internal/syntax/text"
 )
 
 // MaxRecipients bounds the keys that one file is encrypted to.
@@ -55,7 +55,7 @@ func readRecipients(path string) ([]age.Recipient, error) {
 	defer f.Close()
 	data, err := readKeyFile(f)
 	if err == nil {
-		data, err = ReadAll(plain.Decode(bytes.NewReader(data)))
+		data, err = ReadAll(text.Decode(bytes.NewReader(data)))
 	}
 	if err != nil {
 		return nil, err

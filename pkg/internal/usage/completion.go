@@ -6,7 +6,7 @@ import (
 	"strings"
 	"text/template"
 
-	"github.com/sinter/sinter/pkg/internal/diag"
+	"github.com/sinter/sinter/pkg/internal/syntax/diag"
 )
 
 //go:embed completion.*.tmpl

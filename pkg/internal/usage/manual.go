@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/sinter/sinter/pkg/internal/version"
+	"github.com/sinter/sinter/pkg/internal/process/version"
 )
 
 // Manual returns the command's manual page, in roff. Forms are further ways to call it.

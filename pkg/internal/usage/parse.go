@@ -10,8 +10,8 @@ import (
 
 	"github.com/jessevdk/go-flags"
 
-	"github.com/sinter/sinter/pkg/internal/diag"
-	"github.com/sinter/sinter/pkg/internal/lifeline"
+	"github.com/sinter/sinter/pkg/internal/process/lifeline"
+	"github.com/sinter/sinter/pkg/internal/syntax/diag"
 )
 
 // builtin holds the options of every command.

@@ -6,7 +6,7 @@ import (
 
 	"golang.org/x/term"
 
-	"github.com/sinter/sinter/pkg/internal/plain"
+	"github.com/sinter/sinter/pkg/internal/syntax/text"
 )
 
 // TakesControls reports whether f is a terminal that heeds escape sequences.
@@ -19,7 +19,7 @@ func TakesColor(f *os.File) bool { return TakesControls(f) && os.Getenv("NO_COLO
 
 // Complain prints an error that no report will show, as one line on standard error.
 func Complain(err error) {
-	line := "sinter: " + plain.Escape(err.Error())
+	line := "sinter: " + text.Escape(err.Error())
 	if TakesColor(os.Stderr) {
 		line = "\x1b[31m" + line + "\x1b[0m"
 	}

@@ -14,9 +14,9 @@ import (
 	"os"
 	"slices"
 
-	"github.com/sinter/sinter/pkg/internal/diag"
-	"github.com/sinter/sinter/pkg/internal/exit"
-	"github.com/sinter/sinter/pkg/internal/version"
+	"github.com/sinter/sinter/pkg/internal/process/exit"
+	"github.com/sinter/sinter/pkg/internal/process/version"
+	"github.com/sinter/sinter/pkg/internal/syntax/diag"
 )
 
 // Many is the [Command.Max] of a command that takes any number of operands.

@@ -1,0 +1,141 @@
+package resolver
+
+import (
+	"errors"
+	"fmt"
+	"path/filepath"
+
+	"github.com/sinter/sinter/pkg/internal/fleet/inventory"
+	"github.com/sinter/sinter/pkg/internal/recipe"
+	"github.com/sinter/sinter/pkg/internal/recipe/bundle"
+	"github.com/sinter/sinter/pkg/internal/recipe/model"
+	"github.com/sinter/sinter/pkg/internal/recipe/statefile"
+	"github.com/sinter/sinter/pkg/internal/syntax/diag"
+	"github.com/sinter/sinter/pkg/internal/syntax/document"
+	"github.com/sinter/sinter/pkg/internal/syntax/value"
+	"github.com/sinter/sinter/pkg/stream"
+)
+
+// work is the valid recipes of an invocation, in order.
+type work struct {
+	bundle *stream.Bundle
+	parts  []*part
+}
+
+// part is one recipe of the work.
+type part struct {
+	recipe *model.Recipe
+	// declared is the recipe with its own vars.
+	declared *model.Expansion
+	// recent holds expansions by the origins of their overrides.
+	recent map[string]*model.Expansion
+}
+
+func (p *part) hasSecrets() bool { return len(p.declared.Secrets()) > 0 }
+
+func (r *Request) load(files *document.Files) (*work, error) {
+	first, rest := r.Operands[0], r.Operands[1:]
+	switch {
+	case r.Match == "":
+		return load(files, first)
+	case first == "state.apply" && len(rest) == 1:
+		return load(files, rest[0])
+	case first == "state.apply":
+		return nil, errors.New("state.apply takes one FILE and no key=value (--test plans, and --var sets a var)")
+	}
+	loaded, err := statefile.AdHoc(first, rest)
+	if err != nil {
+		return nil, err
+	}
+	return single(newPart(loaded))
+}
+
+func load(files *document.Files, path string) (*work, error) {
+	// A file that does not parse goes to a loader all the same, which can say more about why.
+	doc, _ := files.Load(path)
+	if !isBundle(path, doc) {
+		return single(loadPart(files, path, doc, ""))
+	}
+	listed, err := bundle.Decode(path, doc)
+	if listed == nil {
+		return nil, err
+	}
+	w := &work{bundle: &stream.Bundle{Name: listed.Name, Path: path}}
+	problems := []error{err}
+	for _, entry := range listed.Entries {
+		doc, _ := files.Load(entry.Path)
+		if isBundle(entry.Path, doc) {
+			problems = append(problems, diag.Errorf(entry.At, "%s is a bundle, and bundles do not nest: list its recipes here", entry.Path))
+			continue
+		}
+		p, err := loadPart(files, entry.Path, doc, entry.Name)
+		w.parts, problems = append(w.parts, p), append(problems, diag.Place(entry.At, err))
+	}
+	return w, errors.Join(problems...)
+}
+
+// isBundle lets a file that is a state file by its ending have a state called recipes.
+func isBundle(path string, doc value.Value) bool { return bundle.Is(doc) && !statefile.Is(path, doc) }
+
+func single(p *part, err error) (*work, error) { return &work{parts: []*part{p}}, err }
+
+// loadPart loads a recipe or a state file. An empty name leaves it its own.
+func loadPart(files *document.Files, path string, doc value.Value, name string) (*part, error) {
+	if inventory.Is(doc) {
+		return nil, fmt.Errorf("%s is an inventory, not a recipe: give it with --inventory", path)
+	}
+	loader := recipe.Load
+	if statefile.Is(path, doc) {
+		loader = statefile.Load
+	}
+	loaded, err := loader(files, path)
+	if err != nil {
+		return nil, err
+	}
+	if name != "" {
+		loaded.Name = name
+	}
+	return newPart(loaded)
+}
+
+func newPart(loaded *model.Recipe) (*part, error) {
+	declared, err := model.Expand(loaded, nil)
+	return &part{recipe: loaded, declared: declared, recent: map[string]*model.Expansion{}}, err
+}
+
+// write emits the records of one execution.
+func (p *part) write(target stream.Target, vars *overrides, emit Emit) error {
+	expansion, err := vars.expand(p, target.Host)
+	if err != nil {
+		return err
+	}
+	target.Secrets = len(expansion.Secrets()) > 0
+	records := expansion.Records(target.Execution)
+	put := func(record stream.Record) {
+		if err == nil {
+			err = emit(record)
+		}
+	}
+	put(target)
+	if records.Vars != nil {
+		put(records.Vars)
+	}
+	if records.Backup != nil {
+		put(records.Backup)
+	}
+	for i := range records.Resources {
+		put(&records.Resources[i])
+	}
+	for i := range records.Handlers {
+		put(&records.Handlers[i])
+	}
+	return err
+}
+
+func absolute(path string) (string, error) {
+	full, err := filepath.Abs(path)
+	if err != nil {
+		return "", fmt.Errorf("cannot locate %s: %w", path, err)
+	}
+	return full, nil
+}

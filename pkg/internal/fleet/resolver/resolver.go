@@ -1,0 +1,137 @@
+// Package resolver owns the way from a command line to the records that say
+// what to do where: loading, choosing hosts, overriding vars, naming the run.
+// It contacts no host.
+package resolver
+
+import (
+	"context"
+	"crypto/rand"
+	"fmt"
+	"regexp"
+	"slices"
+	"time"
+
+	"github.com/sinter/sinter/pkg/internal/fleet/sshconfig"
+	"github.com/sinter/sinter/pkg/internal/syntax/document"
+	"github.com/sinter/sinter/pkg/internal/usage"
+	"github.com/sinter/sinter/pkg/stream"
+)
+
+// Request is one invocation.
+type Request struct {
+	usage.Target
+	// Operands holds a file or, with Match, a function and its words.
+	Operands []string
+	// Match is the TARGET of the ad hoc form.
+	Match string
+	// Quiet leaves out the progress records.
+	Quiet bool
+}
+
+// Emit takes the records between begin and end.
+type Emit func(stream.Record) error
+
+// Validate emits a summary of each recipe of the file at path.
+func Validate(path string, emit Emit) error {
+	work, err := load(new(document.Files), path)
+	if err != nil {
+		return err
+	}
+	if work.bundle != nil {
+		if err := emit(stream.Invocation{Bundle: work.bundle}); err != nil {
+			return err
+		}
+	}
+	for _, p := range work.parts {
+		if err := emit(p.declared.Summary()); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Resolve emits the records of every execution. They count only if it returns nil.
+func Resolve(ctx context.Context, r Request, emit Emit) error {
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	if err := r.settle(); err != nil {
+		return err
+	}
+	var client *sshconfig.Client
+	if !r.NoSSHConfig {
+		client = sshconfig.Find(r.AllowProxy)
+	}
+	var reach *lookup
+	if r.Host != "" {
+		// ssh -G takes about as long as loading does, so the two run side by side.
+		reach = startLookup(ctx, client, []string{r.Host}, r.connection)
+	}
+
+	files := new(document.Files)
+	work, err := r.load(files)
+	if err != nil {
+		return err
+	}
+	fleet, err := r.choose(files, work)
+	if err != nil {
+		return err
+	}
+	vars, err := newOverrides(r.Vars, fleet, work)
+	if err != nil {
+		return err
+	}
+	if fleet.inventory != nil {
+		reach = startLookup(ctx, client, fleet.hosts(), func(host string) sshconfig.Request {
+			return r.connection("").Over(fleet.inventory.Request(host))
+		})
+	}
+	var connections map[string]*stream.SSH
+	if reach != nil {
+		progress := emit
+		if r.Quiet || client == nil || slices.ContainsFunc(work.parts, (*part).hasSecrets) {
+			progress = func(stream.Record) error { return nil }
+		}
+		if connections, err = reach.wait(progress); err != nil {
+			return err
+		}
+	}
+
+	if err := fleet.describe(work, emit); err != nil {
+		return err
+	}
+	runID := NewRunID()
+	for i, p := range work.parts {
+		target := stream.Target{Path: p.recipe.Path, RunID: runID, Sudo: r.Sudo}
+		if work.bundle != nil {
+			target.RunID = bundleRunID(runID, i, p.recipe.Name)
+		}
+		for _, host := range fleet.selected[i] {
+			target.Execution, target.SSH = stream.Execution{Recipe: p.recipe.Name, Host: host}, connections[host]
+			if err := p.write(target, vars, emit); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// connection is what the command line says about reaching host.
+func (r *Request) connection(host string) sshconfig.Request {
+	return sshconfig.Request{Host: host, Port: r.Port, User: r.User, KnownHosts: r.KnownHosts, IdentityFiles: r.Identities}
+}
+
+// NewRunID returns the name of a run: the time in UTC, and a random part.
+func NewRunID() string {
+	var random [4]byte
+	rand.Read(random[:])
+	return fmt.Sprintf("%s-%x", time.Now().UTC().Format("20060102T150405Z"), random)
+}
+
+var unfitForPath = regexp.MustCompile(`[^A-Za-z0-9._-]`)
+
+// bundleRunID names one recipe's share of a run. It becomes a folder's name on the target.
+func bundleRunID(runID string, index int, recipe string) string {
+	const longest = 64
+	name := unfitForPath.ReplaceAllString(recipe, "_")
+	return fmt.Sprintf("%s-%02d-%s", runID, index+1, name[:min(len(name), longest)])
+}

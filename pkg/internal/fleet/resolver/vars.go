@@ -1,0 +1,109 @@
+package resolver
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/sinter/sinter/pkg/internal/fleet/inventory"
+	"github.com/sinter/sinter/pkg/internal/recipe/model"
+	"github.com/sinter/sinter/pkg/internal/syntax/diag"
+	"github.com/sinter/sinter/pkg/internal/syntax/value"
+)
+
+// maxRecent bounds the expansions kept for one recipe, so that memory does not follow the fleet.
+const maxRecent = 8
+
+// overrides holds the values that outrank a recipe's own.
+type overrides struct {
+	flags     map[string]string
+	inventory *inventory.Inventory
+	// file is the inventory's absolute path.
+	file string
+}
+
+func newOverrides(flags []string, f *fleet, w *work) (*overrides, error) {
+	sensitive := map[string]bool{}
+	for _, p := range w.parts {
+		for _, v := range p.recipe.Vars {
+			sensitive[v.Name] = sensitive[v.Name] || v.Sensitive
+		}
+	}
+	o := &overrides{flags: map[string]string{}, inventory: f.inventory}
+	for _, flag := range flags {
+		name, text, assigns := strings.Cut(flag, "=")
+		_, twice := o.flags[name]
+		switch isSensitive, declared := sensitive[name]; {
+		case !assigns || name == "":
+			return nil, errors.New("--var needs NAME=VALUE")
+		case !declared:
+			return nil, fmt.Errorf("--var %s: no recipe declares that var%s", name, diag.Hint(name, slices.Sorted(maps.Keys(sensitive))))
+		case isSensitive:
+			return nil, fmt.Errorf("--var %s: the var is sensitive, and others can read a command line (set it in the inventory, or use a secret)", name)
+		case twice:
+			return nil, fmt.Errorf("--var %s is given twice", name)
+		}
+		o.flags[name] = text
+	}
+	var err error
+	if f.inventory != nil {
+		o.file, err = absolute(f.path)
+	}
+	return o, err
+}
+
+// of returns the winning override of each var that has one.
+func (o *overrides) of(recipe *model.Recipe, host string) ([]model.Override, error) {
+	var all []model.Override
+	var problems []error
+	for _, v := range recipe.Vars {
+		if text, set := o.flags[v.Name]; set {
+			all = append(all, model.Override{Name: v.Name, Value: value.Text(text), From: model.FromFlag})
+			continue
+		}
+		if o.inventory == nil {
+			continue
+		}
+		setting, err := o.inventory.Var(host, v.Name)
+		if setting != nil {
+			all = append(all, model.Override{Name: v.Name, Value: setting.Value, From: setting.From, File: o.file, Pointer: setting.Pointer})
+		}
+		problems = append(problems, err)
+	}
+	return all, errors.Join(problems...)
+}
+
+// expand returns a recipe as it is on one host. Hosts whose values have the same origins share the work.
+func (o *overrides) expand(p *part, host string) (*model.Expansion, error) {
+	all, err := o.of(p.recipe, host)
+	if err != nil || len(all) == 0 {
+		return p.declared, err
+	}
+	var origins strings.Builder
+	for _, override := range all {
+		fmt.Fprintf(&origins, "%q%q", override.Name, override.Pointer)
+	}
+	if expansion, known := p.recent[origins.String()]; known {
+		return expansion, nil
+	}
+	expansion, err := model.Expand(p.recipe, all)
+	if err != nil {
+		return nil, onHost(host, err)
+	}
+	if len(p.recent) == maxRecent {
+		clear(p.recent)
+	}
+	p.recent[origins.String()] = expansion
+	return expansion, nil
+}
+
+// onHost says of each problem that it took one host's vars to bring it out.
+func onHost(host string, err error) error {
+	var problems []error
+	for _, p := range diag.Problems(err) {
+		problems = append(problems, diag.Errorf(p.At, "with the vars of %s: %s", host, p.Message))
+	}
+	return errors.Join(problems...)
+}

@@ -1,0 +1,76 @@
+package schedule
+
+import (
+	"context"
+
+	"github.com/sinter/sinter/pkg/internal/engine"
+	"github.com/sinter/sinter/pkg/internal/process/exit"
+	"github.com/sinter/sinter/pkg/internal/target/transport"
+	"github.com/sinter/sinter/pkg/stream"
+)
+
+// execute gives one execution to the engine.
+func (s *stage) execute(ctx context.Context, e *execution, h *host) stream.Outcome {
+	if s.Revert && !s.isJournal {
+		return stream.Outcome{Status: stream.StatusSuccess, Reason: "nothing was reverted: without a journal no change is on record (apply with --journal FILE, then revert with it)"}
+	}
+	if h.sudoRefusal != nil {
+		return *h.sudoRefusal
+	}
+	job, reviewed, err := s.load(e, h)
+	if err != nil {
+		// Its files have changed since the stream was checked.
+		return stream.Outcome{Status: stream.StatusError, Error: new(exit.Failure(err, stream.ClassSchema))}
+	}
+	var fault transport.Fault
+	ctx = transport.NoteFault(ctx, &fault)
+	gotIn := false
+	job.Emit = func(r stream.Record) error {
+		if r.Kind() == stream.KindFacts {
+			gotIn = true
+		}
+		return s.out.emit(r)
+	}
+
+	var outcome stream.Outcome
+	switch {
+	case s.Revert:
+		outcome = engine.Revert(ctx, job)
+	case s.Mode == stream.ModeApply:
+		outcome = engine.Apply(ctx, job, engine.ApplyOptions{Journal: s.Journal != "", RevertOnFailure: s.RevertOnFailure, Reviewed: reviewed})
+	case s.Mode == stream.ModeAudit:
+		outcome = engine.Audit(ctx, job)
+	default:
+		outcome = engine.Plan(ctx, job, h.forecastFor(e))
+	}
+	if s.password != nil && e.target.Sudo && fault == "" && !gotIn && exit.ForOutcome(outcome) == exit.Connect {
+		h.sudoRefusal = &outcome
+	}
+	return outcome
+}
+
+// load returns an execution's job. With a host's first job of a saved plan comes all that the plan showed there.
+func (s *stage) load(e *execution, h *host) (engine.Job, []engine.Reviewed, error) {
+	if !s.appliesPlan() || e != h.executions[0] {
+		job, err := s.job(e)
+		return job, nil, err
+	}
+	reviewed, err := s.reviewed(h)
+	if err != nil {
+		return engine.Job{}, nil, err
+	}
+	return reviewed[0].Job, reviewed, nil
+}
+
+// forecastFor keeps a forecast only while the host has recipes left to plan.
+func (h *host) forecastFor(e *execution) *engine.Forecast {
+	forecast := h.forecast
+	switch {
+	case e == h.executions[len(h.executions)-1]:
+		h.forecast = nil
+	case forecast == nil:
+		forecast = new(engine.Forecast)
+		h.forecast = forecast
+	}
+	return forecast
+}

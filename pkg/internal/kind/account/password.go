@@ -1,0 +1,62 @@
+package account
+
+import (
+	"errors"
+	"regexp"
+	"strings"
+	"sync"
+
+	"github.com/sinter/sinter/pkg/internal/kind"
+	"github.com/sinter/sinter/pkg/internal/target/change"
+	"github.com/sinter/sinter/pkg/internal/target/host"
+)
+
+const passwordDimension = "password_hash"
+
+// hashPattern is SHA-512 crypt or yescrypt, after crypt(5).
+var hashPattern = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^(\$6\$(rounds=[0-9]+\$)?[^$:\s[:cntrl:]]{0,16}\$[./0-9A-Za-z]{86}|\$y\$[./0-9A-Za-z]+\$[./0-9A-Za-z]*\$[./0-9A-Za-z]{43})$`)
+})
+
+func parseHash(secret []byte) (string, error) {
+	hash := strings.TrimSpace(string(secret))
+	if !hashPattern().MatchString(hash) {
+		return "", errors.New("cannot use password_hash: the secret is not one $6$ or $y$ hash (make one with openssl passwd -6)")
+	}
+	return hash, nil
+}
+
+// lockOf returns the marks that lock a password field. Those that useradd
+// leaves on an account that never had a password, ! and !!, are no lock.
+func lockOf(field string) string {
+	if rest := strings.TrimLeft(field, "!"); rest != "" {
+		return strings.TrimSuffix(field, rest)
+	}
+	return ""
+}
+
+func (u user) comparePassword(h *host.State, exists bool, c *kind.Comparison) error {
+	if u.hash == "" {
+		return nil
+	}
+	// Asked of a new user too, so that a run without --sudo fails before it adds one.
+	field, err := h.Password(string(u.Name))
+	if err != nil || !exists {
+		return err
+	}
+	if lockOf(field) != "" {
+		c.Notes = append(c.Notes, "the account is locked, and stays locked")
+	}
+	if field != lockOf(field)+u.hash {
+		c.Differ(passwordDimension, "another", "the declared one")
+	}
+	return nil
+}
+
+// setPassword gives the user the declared hash, behind the lock that its field has now.
+func (u user) setPassword(h *host.State, field string) change.Step {
+	name, hash := string(u.Name), lockOf(field)+u.hash
+	t := newTool(h, "set the password of "+name, []string{"chpasswd", "--encrypted"}, func(h *host.State) { h.PredictPassword(name, hash) })
+	t.input = name + ":" + hash + "\n"
+	return t
+}

@@ -1,0 +1,160 @@
+package account
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/sinter/sinter/pkg/internal/kind"
+	"github.com/sinter/sinter/pkg/internal/target/change"
+	"github.com/sinter/sinter/pkg/internal/target/host"
+)
+
+func (u user) Steps(h *host.State, c kind.Comparison) ([]change.Step, error) {
+	have, err := h.User(string(u.Name))
+	if err != nil || len(c.Differences) == 0 {
+		return nil, err
+	}
+	if u.Absent() {
+		return remove(h, *have)
+	}
+	m, err := u.memberships(h, have)
+	switch {
+	case err != nil:
+		return nil, err
+	case c.Differs("uid"):
+		return nil, fmt.Errorf("cannot give the user %s the uid %d: it has %s, and renumbering would orphan its files (correct the recipe, or renumber it yourself)",
+			u.Name, *u.UID, describeID(have.UID))
+	case m.missing != "":
+		return nil, fmt.Errorf("cannot put %s in its groups: the group %s %w (add a group resource before this one)", u.Name, m.missing, host.ErrNoAccount)
+	case have == nil:
+		return u.add(h, m)
+	}
+	return u.modify(h, *have, m, c)
+}
+
+func (u user) add(h *host.State, m memberships) ([]change.Step, error) {
+	name, argv := string(u.Name), []string{"useradd"}
+	if u.UID != nil {
+		if other := first(h.Users(), func(other *host.User) bool { return other.UID == *u.UID }); other != nil {
+			return nil, fmt.Errorf("cannot add the user %s: the uid %d belongs to %s (choose another)", name, *u.UID, other.Name)
+		}
+		argv = append(argv, "--uid", strconv.Itoa(*u.UID))
+	}
+	primary := string(u.Group)
+	if own, _ := h.Group(name); own != nil && primary == "" {
+		// Useradd would refuse to create this group a second time.
+		primary, m.primary = name, &own.GID
+	}
+	if primary == "" {
+		argv = append(argv, "--user-group")
+	}
+	argv = slices.Concat(argv, option("--gid", primary), option("--groups", strings.Join(m.joining, ",")),
+		option("--shell", string(u.Shell)), option("--home-dir", string(u.Home)))
+	if u.System {
+		argv = append(argv, "--system")
+	}
+	var home host.Place
+	if u.CreateHome {
+		var err error
+		if home, err = h.Locate(u.newHome()); err != nil {
+			return nil, err
+		}
+		argv = append(argv, "--create-home")
+	} else {
+		argv = append(argv, "--no-create-home")
+	}
+	steps := []change.Step{newTool(h, "add the user "+name, append(argv, "--", name), func(h *host.State) { u.predictAdded(h, m, home) })}
+	if u.hash != "" {
+		steps = append(steps, u.setPassword(h, ""))
+	}
+	return steps, nil
+}
+
+func (u user) predictAdded(h *host.State, m memberships, home host.Place) {
+	added := host.User{Name: string(u.Name), UID: chosenID(h, u.UID), GID: chosenID(h, m.primary), Home: u.newHome(), Shell: string(u.Shell)}
+	h.PredictUser(added.Name, &added)
+	h.PredictPassword(added.Name, "!")
+	if m.primary == nil {
+		h.PredictGroup(added.Name, &host.Group{Name: added.Name, GID: added.GID})
+	}
+	predictJoined(h, added.Name, m.joining)
+	if !u.CreateHome || home.Exists() || home.Obstacle != nil {
+		return
+	}
+	for _, dir := range home.Missing {
+		h.Predict(host.Entry{Path: dir, Type: host.Directory, Metadata: host.Metadata{Mode: 0o755}}, nil)
+	}
+	// The mode is the host's to choose, in login.defs.
+	h.Predict(host.Entry{Path: home.Path, Type: host.Directory, Guessed: true, Metadata: host.Metadata{Mode: 0o700, UID: added.UID, GID: added.GID}}, nil)
+}
+
+func predictJoined(h *host.State, user string, groups []string) {
+	for _, name := range groups {
+		if g, _ := h.Group(name); g != nil {
+			h.PredictGroup(name, &host.Group{Name: name, GID: g.GID, Members: append(slices.Clone(g.Members), user)})
+		}
+	}
+}
+
+func (u user) modify(h *host.State, have host.User, m memberships, c kind.Comparison) ([]change.Step, error) {
+	var options []string
+	if c.Differs("group") {
+		options, have.GID = option("--gid", string(u.Group)), *m.primary
+	}
+	if c.Differs("groups") {
+		options = append(options, "--append", "--groups", strings.Join(m.joining, ","))
+	}
+	if c.Differs("shell") {
+		options = append(options, "--shell", string(u.Shell))
+	}
+	if c.Differs("home") {
+		options = append(options, "--home", string(u.Home))
+	}
+	have.Shell, have.Home = cmp.Or(string(u.Shell), have.Shell), cmp.Or(string(u.Home), have.Home)
+	var steps []change.Step
+	if options != nil {
+		steps = append(steps, newTool(h, "change the user "+have.Name, slices.Concat([]string{"usermod"}, options, []string{"--", have.Name}), func(h *host.State) {
+			h.PredictUser(have.Name, &have)
+			predictJoined(h, have.Name, m.joining)
+		}))
+	}
+	if c.Differs(passwordDimension) {
+		field, err := h.Password(have.Name)
+		if err != nil {
+			return nil, err
+		}
+		steps = append(steps, u.setPassword(h, field))
+	}
+	return steps, nil
+}
+
+func remove(h *host.State, have host.User) ([]change.Step, error) {
+	switch {
+	case have.UID == 0:
+		return nil, fmt.Errorf("cannot remove the user %s: it has uid 0, and Sinter never removes root (drop this resource)", have.Name)
+	case have.Name == h.Self.Login:
+		return nil, fmt.Errorf("cannot remove the user %s: it is the login user of this run (connect as another user)", have.Name)
+	}
+	return []change.Step{newTool(h, "remove the user "+have.Name, []string{"userdel", "--", have.Name}, func(h *host.State) {
+		h.PredictUser(have.Name, nil)
+		for _, g := range h.Groups() {
+			others := slices.DeleteFunc(slices.Clone(g.Members), func(member string) bool { return member == have.Name })
+			if g.Name == have.Name && g.GID == have.GID && len(others) == 0 && userOfGroup(h, g.GID) == nil {
+				h.PredictGroup(g.Name, nil) // userdel takes a user's own group with it
+			} else if len(others) < len(g.Members) {
+				h.PredictGroup(g.Name, &host.Group{Name: g.Name, GID: g.GID, Members: others})
+			}
+		}
+	})}, nil
+}
+
+// option is a flag and its value, or nothing without a value.
+func option(flag, text string) []string {
+	if text == "" {
+		return nil
+	}
+	return []string{flag, text}
+}

@@ -1,0 +1,150 @@
+// Package command owns the kind that runs a program.
+package command
+
+import (
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+
+	"github.com/sinter/sinter/pkg/internal/kind"
+	"github.com/sinter/sinter/pkg/internal/syntax/diag"
+	"github.com/sinter/sinter/pkg/internal/syntax/value"
+	"github.com/sinter/sinter/pkg/internal/target/change"
+	"github.com/sinter/sinter/pkg/internal/target/host"
+)
+
+// Type is the name of the kind.
+const Type = "command"
+
+// New returns the Spec of the type command.
+func New(string) kind.Spec { return &spec{} }
+
+type spec struct {
+	program
+	Cwd          kind.Path    `field:"cwd" doc:"The working directory. The default is the account's home."`
+	Env          kind.Env     `field:"env" doc:"Extra environment variables."`
+	SuccessCodes []int        `field:"success_codes,public" range:"0,255" doc:"The exit codes that mean success. The default is [0]."`
+	Creates      kind.Path    `field:"creates" doc:"Do not run if this path exists."`
+	Removes      kind.Path    `field:"removes" doc:"Do not run unless this path exists."`
+	ChangedWhen  value.Value  `field:"changed_when,expression" doc:"A condition on result that says whether the command changed anything."`
+	Register     registerName `field:"register,identifier" doc:"The name under which dependent resources see the result."`
+}
+
+type registerName string
+
+var validName = regexp.MustCompile(`^[A-Za-z_][A-Za-z0-9_-]*$`)
+
+// ParseField implements [field.Parser].
+func (n *registerName) ParseField(text string) error {
+	if !validName.MatchString(text) {
+		return errors.New("it must be a name that an expression can use: a letter, then letters, digits, _ and -")
+	}
+	*n = registerName(text)
+	return nil
+}
+
+// Check implements [kind.Spec].
+func (s *spec) Check(with value.Value) error {
+	problems := []error{kind.Exclusive(with, "creates", "removes"), kind.CheckEnv(with)}
+	if codes, _ := with.Get("success_codes"); codes.Kind == value.List && len(codes.Items) == 0 {
+		problems = append(problems, diag.Errorf(codes.At, "success_codes is empty, so the command could never succeed: list a code"))
+	}
+	return errors.Join(problems...)
+}
+
+// Claim implements [kind.Spec].
+func (s *spec) Claim() kind.Claim { return kind.Claim{} }
+
+// Registers implements [kind.Registering].
+func (s *spec) Registers() string { return string(s.Register) }
+
+// Produces implements [kind.Producing].
+func (s *spec) Produces() string { return string(s.Creates) }
+
+// Observe implements [kind.Spec].
+func (s *spec) Observe(q *host.Query) {
+	if guard := s.Creates + s.Removes; guard != "" {
+		q.Existence(string(guard))
+	}
+}
+
+// Bind implements [kind.Spec].
+func (s *spec) Bind(in kind.Inputs) (kind.Resource, error) { return command{s, in}, nil }
+
+// command is both the resource and its one step.
+type command struct {
+	*spec
+	inputs kind.Inputs
+}
+
+// Compare implements [kind.Resource].
+func (c command) Compare(s *host.State) (kind.Comparison, error) {
+	run := kind.Comparison{Blind: true, Opaque: true}
+	guard := string(c.Creates + c.Removes)
+	if guard == "" {
+		return run, nil
+	}
+	switch exists, err := s.Exists(guard); {
+	case err != nil:
+		return kind.Comparison{}, err
+	case exists && c.Creates != "":
+		return kind.Comparison{Guard: guard + " exists"}, nil
+	case !exists && c.Removes != "":
+		return kind.Comparison{Guard: guard + " does not exist", Presumes: guard}, nil
+	}
+	return run, nil
+}
+
+// Steps implements [kind.Resource].
+func (c command) Steps(*host.State, kind.Comparison) ([]change.Step, error) {
+	return []change.Step{c}, nil
+}
+
+// Predict implements [change.Step]. Nothing can be said of a command.
+func (command) Predict(*host.State) {}
+
+// Perform implements [change.Action].
+func (c command) Perform(changer *change.Changer) (change.Report, error) {
+	cmd := c.Command()
+	cmd.Dir, cmd.Env = string(c.Cwd), c.Env.Assignments()
+	out, err := changer.Run(cmd)
+	if err != nil {
+		return change.Report{}, err
+	}
+	if !slices.Contains(c.SuccessCodes, out.Code) && (c.SuccessCodes != nil || out.Code != 0) {
+		return change.Report{}, out.Failure(cmd.Argv[0])
+	}
+	changed := true
+	if c.ChangedWhen.Kind != value.Null {
+		if changed, err = c.inputs.Test(c.ChangedWhen, result(&out, true)); err != nil {
+			return change.Report{}, fmt.Errorf("the command ran, but changed_when cannot be evaluated: %w", err)
+		}
+	}
+	return change.Report{Unchanged: !changed, Result: result(&out, changed)}, nil
+}
+
+// Unexecuted is the register of a command that did not need to run.
+func Unexecuted() value.Value { return result(nil, false) }
+
+func result(out *change.Output, changed bool) value.Value {
+	execution, complete := "not_run", change.Output{}
+	var code, stdout, stderr value.Value
+	if out != nil {
+		execution, complete = "succeeded", *out
+		code, stdout, stderr = value.Integer(out.Code), value.Text(out.Stdout.Text), value.Text(out.Stderr.Text)
+	}
+	return value.MapOf(
+		value.Field{Name: "executed", Value: value.Boolean(out != nil)},
+		value.Field{Name: "execution", Value: value.Text(execution)},
+		value.Field{Name: "changed", Value: value.Boolean(changed)},
+		value.Field{Name: "exit_code", Value: code},
+		value.Field{Name: "stdout", Value: stdout},
+		value.Field{Name: "stderr", Value: stderr},
+		value.Field{Name: "stdout_complete", Value: value.Boolean(!complete.Stdout.Cut)},
+		value.Field{Name: "stderr_complete", Value: value.Boolean(!complete.Stderr.Cut)},
+	)
+}
+
+// program is embedded under this name, because as Program it would hide its own field of that name.
+type program = kind.Program

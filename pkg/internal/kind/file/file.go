@@ -1,0 +1,65 @@
+package file
+
+import (
+	"github.com/sinter/sinter/pkg/internal/kind"
+	"github.com/sinter/sinter/pkg/internal/syntax/value"
+	"github.com/sinter/sinter/pkg/internal/target/change"
+	"github.com/sinter/sinter/pkg/internal/target/host"
+)
+
+// New returns the Spec of the type file.
+func New(function string) kind.Spec {
+	if function == "file.absent" {
+		return &anything{}
+	}
+	return &fileSpec{}
+}
+
+type fileSpec struct {
+	fileFields
+	parentage
+	Content *content `field:"content,secret" doc:"The text of the file, or {secret: PATH} for an age file."`
+	Source  string   `field:"source,source" doc:"A file on the controller to copy, relative to the recipe."`
+}
+
+// content is text, or a secret.
+type content struct {
+	kind.Secret
+	text string
+}
+
+// ParseField implements [field.Parser].
+func (c *content) ParseField(text string) error {
+	c.text = text
+	return nil
+}
+
+// Check implements [kind.Spec].
+func (f *fileSpec) Check(with value.Value) error {
+	return kind.Exclusive(with, "content", "source")
+}
+
+// Observe implements [kind.Spec].
+func (f *fileSpec) Observe(q *host.Query) { f.observe(q, f.Content != nil || f.Source != "") }
+
+// Bind implements [kind.Spec].
+func (f *fileSpec) Bind(in kind.Inputs) (kind.Resource, error) {
+	r := regular{fileFields: f.fileFields, parents: f.Parents}
+	var bytes change.Content
+	var err error
+	switch {
+	case f.Absent(), f.Content == nil && f.Source == "":
+		r.sensitive = in.Sensitive()
+		return r, nil
+	case f.Source != "":
+		bytes, err = change.Source(f.Source)
+	case f.Content.Path != "":
+		var plaintext []byte
+		plaintext, err = in.Secret(f.Content.Path)
+		bytes = change.Bytes(plaintext)
+	default:
+		bytes = change.Bytes([]byte(f.Content.text))
+	}
+	r.content, r.sensitive = &bytes, in.Sensitive()
+	return r, err
+}

@@ -1,0 +1,92 @@
+package file
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/sinter/sinter/pkg/internal/kind"
+	"github.com/sinter/sinter/pkg/internal/kind/merge"
+	"github.com/sinter/sinter/pkg/internal/syntax/value"
+	"github.com/sinter/sinter/pkg/internal/target/change"
+	"github.com/sinter/sinter/pkg/internal/target/host"
+)
+
+// NewMerge returns the Spec of the type file_merge.
+func NewMerge(string) kind.Spec { return &mergeSpec{} }
+
+// mergeSpec manages part of a file. Its state is that of the part.
+type mergeSpec struct {
+	fileFields
+	Create bool `field:"create,public" doc:"Create the file if it does not exist. The default is to fail."`
+	merge.Part
+
+	sensitive bool
+}
+
+// Check implements [kind.Spec].
+func (m *mergeSpec) Check(with value.Value) error { return merge.Check(with) }
+
+// Claim implements [kind.Spec].
+func (m *mergeSpec) Claim() kind.Claim {
+	claim := m.located.Claim()
+	claim.Shared = true
+	return claim
+}
+
+// Observe implements [kind.Spec].
+func (m *mergeSpec) Observe(q *host.Query) {
+	q.Content(m.path())
+	m.access.observe(q)
+}
+
+// Bind implements [kind.Spec].
+func (m *mergeSpec) Bind(in kind.Inputs) (kind.Resource, error) {
+	bound := *m
+	bound.sensitive = in.Sensitive()
+	return &bound, nil
+}
+
+// unmergeable is a file that can be read, but that the part cannot be merged into.
+type unmergeable struct{ error }
+
+// whole returns the file as it should be, given what is in it now.
+func (m *mergeSpec) whole(s *host.State) (regular, error) {
+	r := regular{fileFields: m.fileFields, sensitive: m.sensitive}
+	place, old, err := s.Content(m.path())
+	switch {
+	case err != nil, !place.Exists() && m.Absent():
+		return r, err
+	case !place.Exists() && !m.Create:
+		return r, unmergeable{fmt.Errorf("cannot edit %s: it does not exist (add create: true to make it)", m.Path)}
+	}
+	r.State = "present"
+	merged, err := m.Into(old, !m.Absent())
+	if err != nil {
+		return r, unmergeable{fmt.Errorf("cannot edit %s: %w", m.Path, err)}
+	}
+	r.content = new(change.Bytes(merged))
+	return r, nil
+}
+
+// Compare implements [kind.Resource].
+func (m *mergeSpec) Compare(s *host.State) (kind.Comparison, error) {
+	r, err := m.whole(s)
+	refusal, refused := errors.AsType[unmergeable](err)
+	if err != nil && !refused {
+		return kind.Comparison{}, err
+	}
+	c, err := r.Compare(s)
+	if refused && !c.Differs("state") {
+		c.Differ("merge", refusal.Error(), "one place for the "+m.Merge)
+	}
+	return c, err
+}
+
+// Steps implements [kind.Resource].
+func (m *mergeSpec) Steps(s *host.State, c kind.Comparison) ([]change.Step, error) {
+	r, err := m.whole(s)
+	if err != nil {
+		return nil, err
+	}
+	return r.Steps(s, c)
+}

@@ -1,0 +1,102 @@
+// Package file owns the kinds that manage one path: file, template,
+// directory, link and file_merge, and what state files add to them.
+package file
+
+import (
+	"fmt"
+	"path"
+
+	"github.com/sinter/sinter/pkg/internal/kind"
+	"github.com/sinter/sinter/pkg/internal/target/change"
+	"github.com/sinter/sinter/pkg/internal/target/host"
+)
+
+// The modes of new entries.
+const (
+	fileMode      host.Mode = 0o644
+	sensitiveMode host.Mode = 0o600
+	directoryMode host.Mode = 0o755
+	linkMode      host.Mode = 0o777
+)
+
+// located holds the fields that every kind here has.
+type located struct {
+	Path kind.Path `field:"path,required,identifier" doc:"The absolute path on the target."`
+	kind.Presence
+}
+
+func (l located) path() string { return string(l.Path) }
+
+// Claim implements [kind.Spec].
+func (l located) Claim() kind.Claim {
+	return kind.Claim{Class: kind.PathClass, Name: l.path()}
+}
+
+// parentage is the field that allows missing directories to be made.
+type parentage struct {
+	Parents bool `field:"parents,public" doc:"Create missing parent directories, with mode 0755."`
+}
+
+// compareType starts a comparison. It reports whether something of the wanted
+// type is there and is to stay, so that its details are worth comparing.
+func (l located) compareType(c *kind.Comparison, place host.Place, want host.Type) bool {
+	switch {
+	case !place.Exists() && l.Absent():
+		if len(place.Missing) > 0 && place.Obstacle == nil {
+			c.Presumes = "the directory " + place.Missing[0]
+		}
+	case !place.Exists():
+		c.Differ("state", string(host.Absent), string(want))
+	case l.Absent():
+		c.Differ("state", string(place.Type), string(host.Absent))
+	case place.Type != want:
+		c.Differ("type", string(place.Type), string(want))
+	default:
+		return true
+	}
+	return false
+}
+
+// expect refuses a path that holds something of another type.
+func (l located) expect(place host.Place, want host.Type) error {
+	if !place.Exists() || place.Type == want {
+		return nil
+	}
+	return fmt.Errorf("cannot manage %s: it is a %s, not a %s (remove it, or choose another path)", l.Path, place.Type, want)
+}
+
+// edit returns the step that puts e in the place.
+func edit(place host.Place, e host.Entry) *change.Edit {
+	e.Path = place.Path
+	return &change.Edit{Old: place.Entry, New: e, Exposed: place.Exposed}
+}
+
+func removal(place host.Place) []change.Step {
+	return []change.Step{edit(place, host.Entry{Type: host.Absent})}
+}
+
+// makeWay returns the steps that create what is missing above a place, and the directory that will hold it.
+func makeWay(s *host.State, place host.Place, allowed bool) ([]change.Step, host.Entry, error) {
+	switch {
+	case place.Obstacle != nil:
+		return nil, host.Entry{}, fmt.Errorf("cannot create %s: %w", place.Path, place.Obstacle)
+	case len(place.Missing) > 0 && !allowed:
+		return nil, host.Entry{}, fmt.Errorf("cannot create %s: %s does not exist (add a directory resource before this one, or parents: true)", place.Path, path.Dir(place.Path))
+	}
+	var steps []change.Step
+	parent := place.Parent
+	for _, dir := range place.Missing {
+		parent = host.Entry{Path: dir, Type: host.Directory, Metadata: inherited(s, parent, directoryMode)}
+		steps = append(steps, &change.Edit{Old: host.Entry{Path: dir, Type: host.Absent}, New: parent, Incidental: true})
+	}
+	return steps, parent, nil
+}
+
+// inherited is the metadata that the kernel gives to a new entry in parent.
+func inherited(s *host.State, parent host.Entry, mode host.Mode) host.Metadata {
+	m := host.Metadata{Mode: mode, UID: s.Self.UID, GID: s.Self.GID}
+	if parent.Mode&host.Setgid != 0 {
+		m.GID = parent.GID
+	}
+	return m
+}

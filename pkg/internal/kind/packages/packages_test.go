@@ -1,0 +1,53 @@
+package packages
+
+import (
+	"strings"
+	"testing"
+	"testing/synctest"
+
+	"github.com/sinter/sinter/pkg/internal/target/change"
+)
+
+func TestANameCannotBeAnOptionOrAPattern(t *testing.T) {
+	for text, valid := range map[string]bool{
+		"g++": true, "libc6:i386": true, "python3.11": true, "perl(JSON::PP)": true,
+		"": false, "-y": false, "hel*": false, "?essential": false, "~i": false, "@core": false, "a b": false, "hello=2": false, "./x.deb": false,
+	} {
+		if err := new(name).ParseField(text); (err == nil) != valid {
+			t.Errorf("%q gives %v", text, err)
+		}
+	}
+}
+
+func TestAnRPMVersionMayOmitEpochAndRelease(t *testing.T) {
+	for _, c := range []struct {
+		have, want string
+		is         bool
+	}{
+		{"2:1.10-3.el9", "1.10", true}, {"2:1.10-3.el9", "1.10-3.el9", true}, {"2:1.10-3.el9", "2:1.10-3.el9", true},
+		{"1.10-3", "0:1.10", true}, {"1.10-3", "1.1", false}, {"1.10-3", "1.10-4", false}, {"2:1.10-3", "1:1.10-3", false},
+	} {
+		if got := (dnf{}).isVersion(c.have, c.want); got != c.is {
+			t.Errorf("isVersion(%s, %s) = %v", c.have, c.want, got)
+		}
+	}
+}
+
+// The real wait is a minute, so this one runs on a fake clock.
+func TestALockThatIsNeverGivenUpNamesItsHolder(t *testing.T) {
+	for m, said := range map[manager]string{
+		apt{}: "E: Could not get lock /var/lib/dpkg/lock-frontend. It is held by process 4242 (apt-get)\n",
+		dnf{}: "metadata already locked by 4242\n",
+	} {
+		synctest.Test(t, func(t *testing.T) {
+			tries := 0
+			_, err := outwaitLock(m, func() (change.Output, error) {
+				tries++
+				return change.Output{Code: 100, Stderr: change.Stream{Text: said}}, nil
+			})
+			if !change.IsUntouched(err) || !strings.Contains(err.Error(), "4242") || tries < 2 {
+				t.Errorf("%T: after %d tries: %v", m, tries, err)
+			}
+		})
+	}
+}

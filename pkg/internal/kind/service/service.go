@@ -1,0 +1,60 @@
+// Package service owns the service type, and the service functions of state
+// files: whether a systemd unit runs, and whether it starts at boot.
+package service
+
+import (
+	"github.com/sinter/sinter/pkg/internal/kind"
+	"github.com/sinter/sinter/pkg/internal/kind/systemd"
+	"github.com/sinter/sinter/pkg/internal/syntax/diag"
+	"github.com/sinter/sinter/pkg/internal/syntax/value"
+	"github.com/sinter/sinter/pkg/internal/target/host"
+)
+
+const (
+	running = "running"
+	stopped = "stopped"
+)
+
+type spec struct {
+	Name    systemd.UnitName `field:"name,required,identifier" doc:"The unit. Without a type, it is a .service."`
+	State   string           `field:"state,public" enum:"running,stopped" doc:"Whether it runs. Unset leaves that alone."`
+	Enabled *bool            `field:"enabled,public" doc:"Whether it starts at boot. Unset leaves that alone."`
+
+	// function is that of a state file, or "" in a recipe.
+	function string
+}
+
+// New returns an empty service, for a state file's function or for "".
+func New(function string) kind.Spec { return &spec{function: function} }
+
+func (s *spec) Check(with value.Value) error {
+	if !with.Has("state") && !with.Has("enabled") {
+		return diag.Errorf(with.At, "a service needs state, enabled or both: add one")
+	}
+	return nil
+}
+
+// Claim is empty, since several resources may name one service.
+func (s *spec) Claim() kind.Claim { return kind.Claim{} }
+
+func (s *spec) Unit() string { return s.Name.Full() }
+
+func (s *spec) Observe(q *host.Query) { q.Unit(s.Unit()) }
+
+func (s *spec) Bind(in kind.Inputs) (kind.Resource, error) {
+	return service{spec: s, sensitive: in.Sensitive()}, nil
+}
+
+type service struct {
+	*spec
+	sensitive bool
+	// restart says that a watched state changed.
+	restart bool
+}
+
+func (s service) Declares() string { return s.State }
+
+func (s service) Restarting() kind.Service {
+	s.restart = true
+	return s
+}

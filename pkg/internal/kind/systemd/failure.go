@@ -1,0 +1,76 @@
+package systemd
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/sinter/sinter/pkg/internal/target/change"
+)
+
+// account is what job.sh printed.
+type account struct {
+	properties map[string]string
+	// triggers are the active units that can start a stopped one.
+	triggers []string
+	// said holds the words of systemctl and of the unit's log.
+	said string
+}
+
+func parseAccount(text string) account {
+	head, said, _ := strings.Cut(text, "\n\n")
+	a := account{properties: map[string]string{}}
+	for line := range strings.Lines(head) {
+		switch key, word, ok := strings.Cut(strings.TrimSpace(line), "="); {
+		case !ok:
+			said = line + said
+		case key == "ActiveTrigger":
+			a.triggers = append(a.triggers, word)
+		default:
+			a.properties[key] = word
+		}
+	}
+	a.said = strings.TrimSpace(said)
+	return a
+}
+
+// The causes that a plan can see coming too.
+var (
+	ErrMissing = errors.New("the unit does not exist (check its name, or install it before this resource)")
+	ErrMasked  = errors.New("the unit is masked (run systemctl unmask on it first)")
+)
+
+func (j Job) failure(a account) error {
+	untouched, cause := a.cause(j.Verb)
+	err := fmt.Errorf("cannot %s %s: %w", j.Verb, j.Unit, cause)
+	if untouched || a.properties["Failure"] == "inactive" && a.properties["Ran"] == "" {
+		err = change.Untouched(err)
+	}
+	if a.said == "" || j.Sensitive || untouched {
+		return err
+	}
+	return fmt.Errorf("%w\n%s", err, a.said)
+}
+
+func (a account) cause(verb string) (untouched bool, cause error) {
+	p := a.properties
+	switch failure := p["Failure"]; {
+	case failure == "missing":
+		return true, ErrMissing
+	case failure == "masked":
+		return true, ErrMasked
+	case failure == "oneshot":
+		return true, errors.New("it is a oneshot without RemainAfterExit, so it never stays running (set RemainAfterExit=yes, or run it from a command)")
+	case failure == "alias":
+		return true, fmt.Errorf("it is an alias of %s, and disabling removes the alias (use the unit's own name)", p["Id"])
+	case failure == "respawned":
+		return false, errors.New("it died at once, and systemd has started it again")
+	case failure == "inactive" && p["ActiveState"] == "inactive" && verb != Reload:
+		return false, errors.New("it is not running: it ended at once, or a Condition of the unit made systemd skip it")
+	case failure == "inactive":
+		return false, fmt.Errorf("it is not running: its state is %s (%s)", p["ActiveState"], p["SubState"])
+	case denied(a.said):
+		return true, errors.New(needsRoot)
+	}
+	return false, errors.New("systemctl failed")
+}

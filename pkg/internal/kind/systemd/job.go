@@ -1,0 +1,111 @@
+package systemd
+
+import (
+	_ "embed"
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/sinter/sinter/pkg/internal/target/change"
+	"github.com/sinter/sinter/pkg/internal/target/host"
+)
+
+//go:embed job.sh
+var jobScript string
+
+// The verbs of a [Job].
+const (
+	Start   = "start"
+	Stop    = "stop"
+	Restart = "restart"
+	Reload  = "reload"
+	Enable  = "enable"
+	Disable = "disable"
+	// ResetFailed stops nothing, so there is nothing to undo.
+	ResetFailed = "reset-failed"
+)
+
+const (
+	// jobTimeout is far above systemd's own limits, which are the ones meant to apply.
+	jobTimeout    = time.Hour
+	reloadTimeout = 5 * time.Minute
+)
+
+// Job is one change to a unit. It succeeds only if the unit ends up as the verb promises.
+type Job struct {
+	Verb, Unit string
+	// Sensitive keeps the unit's log on the target.
+	Sensitive bool
+	// KeepName refuses to disable a unit through an alias that would not survive it.
+	KeepName bool
+}
+
+// Predict tells the state what the job will make of the unit.
+func (j Job) Predict(s *host.State) {
+	name := UnitName(j.Unit).Full()
+	unit, err := s.Unit(name)
+	if err != nil {
+		return // a unit that was never observed has no state to carry forward
+	}
+	switch j.Verb {
+	case Start, Restart:
+		unit.ActiveState = "active"
+	case Stop, ResetFailed:
+		unit.ActiveState = "inactive"
+	case Enable:
+		unit.UnitFileState = "enabled"
+	case Disable:
+		unit.UnitFileState = "disabled"
+	}
+	s.PredictUnit(name, unit)
+}
+
+// Perform runs the job and waits for its end.
+func (j Job) Perform(c *change.Changer) (change.Report, error) {
+	j.Unit = UnitName(j.Unit).Full()
+	flag := map[bool]string{true: "yes"}
+	argv := []string{"sh", "-c", jobScript, "sinter", j.Verb, j.Unit, flag[!j.Sensitive], flag[j.KeepName]}
+	out, err := c.Tool(change.Command{Argv: argv, Timeout: jobTimeout}, "")
+	if err != nil {
+		return change.Report{}, fmt.Errorf("cannot %s %s: %w", j.Verb, j.Unit, err)
+	}
+	a := parseAccount(out.Stdout.Text)
+	if out.Code != 0 {
+		return change.Report{}, j.failure(a)
+	}
+	var report change.Report
+	switch id := a.properties["Id"]; {
+	case id == j.Unit:
+	case j.Verb == Enable, j.Verb == Disable:
+		report.Notes = append(report.Notes, fmt.Sprintf("%sd %s, which %s stands for", j.Verb, id, j.Unit))
+	default:
+		report.Notes = append(report.Notes, j.Unit+" is an alias of "+id)
+	}
+	for _, trigger := range a.triggers {
+		report.Notes = append(report.Notes, fmt.Sprintf("%s is active and can start %s again", trigger, j.Unit))
+	}
+	return report, nil
+}
+
+// DaemonReload has the manager read its input again.
+func DaemonReload(c *change.Changer) error {
+	out, err := c.Tool(change.Command{Argv: []string{"systemctl", "--no-ask-password", "daemon-reload"}, Timeout: reloadTimeout}, "")
+	switch {
+	case err != nil:
+		return err
+	case out.Code != 0 && denied(out.Stdout.Text):
+		return change.Untouched(errors.New("cannot reload the systemd manager: " + needsRoot))
+	case out.Code != 0:
+		return fmt.Errorf("cannot reload the systemd manager: %w", out.Failure("systemctl daemon-reload"))
+	}
+	return nil
+}
+
+const needsRoot = "this account is not allowed to (use --sudo)"
+
+func denied(said string) bool {
+	first, _, _ := strings.Cut(said, "\n")
+	return strings.HasPrefix(first, "Failed to ") &&
+		(strings.Contains(first, "Access denied") || strings.Contains(first, "authentication required"))
+}

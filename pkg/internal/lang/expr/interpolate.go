@@ -1,0 +1,130 @@
+package expr
+
+import (
+	"errors"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/sinter/sinter/pkg/internal/syntax/value"
+)
+
+// Interpolate computes each {{ }} in the strings of v. Keys are left alone.
+// With an error it still returns v, unknown where it failed.
+func Interpolate(v value.Value, s Scope) (value.Value, error) {
+	return rewriteText(v, func(t Text) (value.Value, error) {
+		if t.isWhole() {
+			return t[0].eval(&s)
+		}
+		return t.Render(s)
+	})
+}
+
+// Fill computes each {{ }} in v whose value is known and public, and keeps the
+// others. Interpolating the result gives what interpolating v does.
+func Fill(v value.Value, s Scope) (value.Value, error) {
+	return rewriteText(v, func(t Text) (value.Value, error) {
+		if !t.isWhole() {
+			return t.fill(&s)
+		}
+		v, err := t[0].eval(&s)
+		if v.HasUnknown() || v.HasSensitive() {
+			return value.Text(t[0].text), err
+		}
+		return Literal(v), err
+	})
+}
+
+// Literal escapes v, so that interpolating it gives v back.
+func Literal(v value.Value) value.Value {
+	escaped, _ := rewrite(v, false, func(v value.Value) value.Value {
+		v.Text = escape(v.Text)
+		return v
+	})
+	return escaped
+}
+
+func escape(text string) string { return strings.ReplaceAll(text, opening, escapedOpening) }
+
+func (t Text) fill(s *Scope) (value.Value, error) {
+	var out, known strings.Builder
+	var kept string
+	for _, p := range t {
+		v, err := p.scalar(s, out.Len()+known.Len())
+		if err != nil {
+			return value.Value{}, err
+		}
+		if v.Kind != value.Unknown && !v.Sensitive {
+			known.WriteString(v.Text)
+			continue
+		}
+		// A backslash or a brace would run into the {{ that follows it.
+		safe := strings.TrimRight(known.String(), `\{`)
+		out.WriteString(escape(safe))
+		if tail := known.String()[len(safe):]; tail != "" {
+			out.WriteString(quote(tail))
+		}
+		out.WriteString(p.text)
+		known.Reset()
+		kept = p.text
+	}
+	out.WriteString(escape(known.String()))
+	if kept != "" && out.Len() == len(kept) {
+		out.WriteString(quote("")) // on its own it would keep its type, and this is text
+	}
+	return value.Text(out.String()), nil
+}
+
+func quote(text string) string { return opening + " " + strconv.Quote(text) + " " + closing }
+
+// rewriteText replaces each string in v that holds a {{ by what compute makes of it.
+func rewriteText(v value.Value, compute func(Text) (value.Value, error)) (value.Value, error) {
+	var problems []error
+	written := 0
+	v, _ = rewrite(v, false, func(v value.Value) value.Value {
+		if written > MaxOutput {
+			return value.Value{Kind: value.Unknown, At: v.At}
+		}
+		var result value.Value
+		t, err := ParseText(v.Text)
+		if err == nil {
+			result, err = compute(t)
+		}
+		if written += len(result.Text); written > MaxOutput {
+			err = tooLong(0)
+		}
+		if err != nil {
+			problems = append(problems, place(v, err))
+			result = value.Value{Kind: value.Unknown}
+		}
+		result.At, result.Sensitive = v.At, result.Sensitive || v.Sensitive
+		return result
+	})
+	return v, errors.Join(problems...)
+}
+
+// rewrite maps the strings in v that hold a {{, and copies only the lists and maps that lead to one.
+func rewrite(v value.Value, sensitive bool, change func(value.Value) value.Value) (_ value.Value, changed bool) {
+	sensitive = sensitive || v.Sensitive
+	if v.Kind == value.String && strings.Contains(v.Text, opening) {
+		v.Sensitive = sensitive
+		return change(v), true
+	}
+	for i, item := range v.Items {
+		if item, ok := rewrite(item, sensitive, change); ok {
+			if !changed {
+				v.Items, changed = slices.Clone(v.Items), true
+			}
+			v.Items[i] = item
+		}
+	}
+	for i, f := range v.Fields {
+		if entry, ok := rewrite(f.Value, sensitive, change); ok {
+			if !changed {
+				v.Fields, changed = slices.Clone(v.Fields), true
+			}
+			v.Fields[i].Value = entry
+		}
+	}
+	return v, changed
+}

@@ -1,0 +1,181 @@
+package model
+
+import (
+	"errors"
+	"slices"
+
+	"github.com/sinter/sinter/pkg/internal/kind"
+	"github.com/sinter/sinter/pkg/internal/kind/registry"
+	"github.com/sinter/sinter/pkg/internal/lang/expr"
+	"github.com/sinter/sinter/pkg/internal/lang/template"
+	"github.com/sinter/sinter/pkg/internal/syntax/diag"
+	"github.com/sinter/sinter/pkg/internal/syntax/field"
+	"github.com/sinter/sinter/pkg/internal/syntax/value"
+	"github.com/sinter/sinter/pkg/internal/target/host"
+)
+
+var whenMember = field.Member{Name: "when", Expression: true}
+
+// newSpec returns an empty Spec of the node's type.
+func (n *Node) newSpec() (kind.Spec, bool) {
+	if n.State == nil {
+		return registry.Lookup(n.Type, "")
+	}
+	return registry.Lookup(n.Type, n.State.Function)
+}
+
+// check validates a resource as far as that can be done without a host, and
+// works out its Spec, its sensitivity and its secrets.
+func (c *compiler) check(d *draft) error {
+	spec, known := d.newSpec()
+	switch {
+	case d.folder != "" && len(c.problems) > 0 && (d.Type == "" || d.with.Kind == value.Null):
+		return nil // the loader has said so
+	case !known && d.State != nil:
+		return diag.Errorf(d.typeAt, "there is no function %q of type %q", d.State.Function, d.Type)
+	case !known:
+		return diag.Errorf(d.typeAt, "unknown type %q%s", d.Type, diag.Hint(d.Type, registry.Types()))
+	case d.with.Kind != value.Map:
+		return diag.Errorf(d.with.At, "with must be a map of fields, not %s", d.with.Kind)
+	}
+	d.shape = field.ShapeOf(spec)
+	d.reads = registersOf(d.Edges)
+	d.Sensitive = d.Sensitive || d.with.HasSensitive() || d.when.get().HasSensitive()
+
+	conditionErr := c.checkNames(d.Node, whenMember, d.when.get())
+	misnamed, namesErr := c.checkFieldNames(d)
+	d.conceal()
+	scope := d.scope(c.program.vars, c.facts, nil)
+	if conditionErr == nil && d.Conditional() {
+		var holds value.Value
+		holds, conditionErr = expr.Condition(d.when.get(), scope)
+		d.off = conditionErr == nil && holds.Kind == value.Bool && !holds.IsTrue()
+	}
+
+	err := c.checkSpec(d, spec, scope, misnamed)
+	if err != nil && d.off {
+		// The values of a skipped resource need not make sense. What is written out still must.
+		spec, _ = d.newSpec()
+		d.Spec, err = skipped{}, decodeWith(d.Node, spec, d.literals())
+	}
+	d.conceal()
+	return errors.Join(conditionErr, namesErr, err, c.declareRegister(d, spec))
+}
+
+// checkFieldNames returns the fields that use what they may not, which are then not evaluated.
+func (c *compiler) checkFieldNames(d *draft) (misnamed []string, _ error) {
+	var problems []error
+	for i, f := range d.with.Fields {
+		m, known := d.shape.Member(f.Name)
+		var err error
+		switch {
+		case !known || f.Value.Kind == value.Null:
+		case c.confined && m.Source:
+			err = diag.Errorf(f.At, "recipe text cannot use a source: write the content out, or run a recipe file from the command line")
+		case takesSecret(m) && f.Value.Has("secret"):
+			d.Sensitive, err = true, c.checkSecret(d, i)
+		default:
+			err = c.checkNames(d.Node, m, f.Value)
+		}
+		if err != nil {
+			misnamed, problems = append(misnamed, f.Name), append(problems, err)
+		}
+	}
+	return misnamed, errors.Join(problems...)
+}
+
+// checkSpec evaluates and decodes `with`. The node gets its Spec if its identifiers are valid.
+func (c *compiler) checkSpec(d *draft, spec kind.Spec, scope expr.Scope, misnamed []string) error {
+	var problems []error
+	with := d.with
+	with.Fields = slices.Clone(with.Fields)
+	for i, f := range with.Fields {
+		m, known := d.shape.Member(f.Name)
+		if !known || f.Value.Kind == value.Null {
+			continue
+		}
+		v, err := unknown, error(nil)
+		if !slices.Contains(misnamed, f.Name) {
+			v, err = c.checkField(d, i, m, scope)
+		}
+		if err != nil {
+			v, problems = unknown, append(problems, err)
+		}
+		v.At = f.Value.At
+		with.Fields[i].Value = v
+	}
+	c.spend(d.at, with)
+	problems = append(problems, decodeWith(d.Node, spec, with))
+	if err := errors.Join(problems...); err != nil || misnamed != nil {
+		return err
+	}
+	d.Spec = spec
+	absent := isAbsent(with)
+	for _, f := range d.with.Fields {
+		m, _ := d.shape.Member(f.Name)
+		switch v, _ := with.Get(f.Name); {
+		case !needed(m, absent):
+		case takesSecret(m) && v.Has("secret"):
+			path, _ := v.Get("secret")
+			d.Secrets = append(d.Secrets, path.Text)
+		case m.Secret:
+			eachReference(f.Value, false, func(r expr.Reference, _ diag.Position) { c.needSecrets(d.Node, r) })
+		}
+	}
+	if templated, ok := spec.(kind.Templated); ok && !absent {
+		return c.checkTemplate(d, templated.Template(), scope)
+	}
+	return nil
+}
+
+// checkField evaluates the field at index i, and makes the path of a source absolute.
+func (c *compiler) checkField(d *draft, i int, m field.Member, scope expr.Scope) (value.Value, error) {
+	written := d.with.Fields[i].Value
+	if m.Expression {
+		scope.Result = unknownResult
+		_, err := expr.Condition(written, scope)
+		return written, err
+	}
+	v, err := interpolate(m, written, scope)
+	switch {
+	case err != nil:
+		return v, err
+	case takesSecret(m) && v.Has("secret") && !written.Has("secret"):
+		return v, diag.Errorf(written.At, "%s cannot get {secret: PATH} from an expression: write it out here", m.Name)
+	case !m.Identifier && !m.Source:
+		return v, nil
+	}
+	if err := checkPublic(m.Name, v); err != nil || !m.Source {
+		return v, err
+	}
+	path, err := c.sourcePath(d.folder, m.Name, v)
+	if err == nil {
+		d.set(i, expr.Literal(value.Text(path)))
+	}
+	return value.Text(path), err
+}
+
+func (c *compiler) checkTemplate(d *draft, t kind.Template, scope expr.Scope) error {
+	d.root = d.readable
+	references, err := template.References(t, d.root)
+	if err != nil {
+		return err
+	}
+	for _, r := range references {
+		d.Sensitive = d.Sensitive || c.isSensitive(d.Node, r)
+		c.needSecrets(d.Node, r)
+	}
+	_, err = template.Render(t, d.root, scope)
+	return err
+}
+
+// skipped is the Spec of a resource that is off, and whose own cannot be worked out.
+type skipped struct{}
+
+func (skipped) Check(value.Value) error { return nil }
+func (skipped) Claim() kind.Claim       { return kind.Claim{} }
+func (skipped) Observe(*host.Query)     {}
+
+func (skipped) Bind(kind.Inputs) (kind.Resource, error) {
+	return nil, errors.New("cannot evaluate a resource whose condition is false")
+}

@@ -1,0 +1,119 @@
+package model
+
+import (
+	"encoding/base64"
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/sinter/sinter/pkg/internal/lang/expr"
+	"github.com/sinter/sinter/pkg/internal/syntax/diag"
+	"github.com/sinter/sinter/pkg/internal/syntax/document"
+	"github.com/sinter/sinter/pkg/internal/syntax/field"
+	"github.com/sinter/sinter/pkg/internal/syntax/value"
+)
+
+// decoder reads the values of the stream. Whatever a ref leads to is sensitive.
+type decoder struct {
+	files *document.Files
+	// vars is what an indexed ref may use.
+	vars value.Value
+	// loops keeps each such list, which all its items refer to.
+	loops map[[2]string]value.Value
+}
+
+func (d *decoder) decode(raw json.RawMessage) (value.Value, error) {
+	if len(raw) == 0 {
+		return value.Value{}, nil
+	}
+	v, err := document.RawJSON(raw)
+	if err != nil {
+		return v, err
+	}
+	err = d.untag(&v)
+	return v, err
+}
+
+// untag replaces, in place, each tagged object by what it stands for.
+func (d *decoder) untag(v *value.Value) (err error) {
+	if len(v.Fields) == 1 && slices.Contains(tags, v.Fields[0].Name) {
+		tag, inner := v.Fields[0].Name, v.Fields[0].Value
+		if tag != tagMap || inner.Kind != value.Map {
+			*v, err = d.tagged(tag, inner)
+			return err
+		}
+		*v = inner
+	}
+	for i := range v.Items {
+		if err := d.untag(&v.Items[i]); err != nil {
+			return err
+		}
+	}
+	for i := range v.Fields {
+		if err := d.untag(&v.Fields[i].Value); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (d *decoder) tagged(tag string, inner value.Value) (value.Value, error) {
+	switch {
+	case tag == tagRef:
+		return d.follow(inner)
+	case inner.Kind != value.String:
+	case tag == tagBytes:
+		if data, err := base64.StdEncoding.DecodeString(inner.Text); err == nil {
+			return value.Text(string(data)), nil
+		}
+	case tag == tagNumber:
+		if _, err := strconv.ParseFloat(inner.Text, 64); err == nil {
+			return value.Value{Kind: value.Number, Text: inner.Text}, nil
+		}
+	case tag == tagBoolean:
+		if strings.EqualFold(inner.Text, "true") || strings.EqualFold(inner.Text, "false") {
+			return value.Value{Kind: value.Bool, Text: inner.Text}, nil
+		}
+	}
+	return value.Value{}, fmt.Errorf(`{%q: …} does not hold what that tag stands for (if it is a plain map, wrap it in {"map": …})`, tag)
+}
+
+func (d *decoder) follow(written value.Value) (value.Value, error) {
+	var r ref
+	if err := field.Decode("a ref", written, &r); err != nil {
+		return value.Value{}, err
+	}
+	v, err := d.files.Lookup(r.File, r.Pointer)
+	if err != nil {
+		return v, err
+	}
+	v.Sensitive = true
+	switch {
+	case r.Index != nil:
+		return d.pick(r, v)
+	case r.As != "":
+		return convert(r.Pointer, v, scalarKinds[r.As])
+	}
+	return v, nil
+}
+
+// pick returns the item of a loop, escaped, since it has been interpolated once already.
+func (d *decoder) pick(r ref, loop value.Value) (value.Value, error) {
+	key := [2]string{r.File, r.Pointer}
+	list, ok := d.loops[key]
+	if !ok {
+		// Marking the whole would hide which parts of an item come from sensitive vars, and which may name things.
+		loop.Sensitive = false
+		var err error
+		if list, err = expr.Interpolate(loop, expr.Scope{Vars: d.vars}); err != nil {
+			return list, diag.Errorf(loop.At, "the loop is no longer valid (resolve the recipe again)")
+		}
+		d.loops[key] = list
+	}
+	if *r.Index < 0 || *r.Index >= len(list.Items) {
+		return list, diag.Errorf(loop.At, "the loop has no item %d (resolve the recipe again)", *r.Index)
+	}
+	return expr.Literal(itemOf(list, *r.Index)), nil
+}

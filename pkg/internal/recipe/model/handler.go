@@ -1,0 +1,74 @@
+package model
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/sinter/sinter/pkg/internal/kind"
+	"github.com/sinter/sinter/pkg/internal/kind/systemd"
+	"github.com/sinter/sinter/pkg/internal/lang/expr"
+	"github.com/sinter/sinter/pkg/internal/syntax/diag"
+	"github.com/sinter/sinter/pkg/internal/syntax/field"
+	"github.com/sinter/sinter/pkg/internal/syntax/value"
+)
+
+// Probes are the programs that a handler runs before and after its action. Either may be nil.
+type Probes struct {
+	Check, Verify *kind.Program
+	Sensitive     bool
+}
+
+// Probes evaluates a handler's programs for this host.
+func (r *Run) Probes(h *Handler) (Probes, error) {
+	return h.probes(expr.Scope{Vars: r.program.vars, Facts: r.facts})
+}
+
+func (h *Handler) probes(scope expr.Scope) (Probes, error) {
+	check, checkErr := probe("check", h.check, scope)
+	verify, verifyErr := probe("verify", h.verify, scope)
+	return Probes{Check: check, Verify: verify, Sensitive: h.Sensitive}, errors.Join(checkErr, verifyErr)
+}
+
+func probe(name string, written value.Value, scope expr.Scope) (program *kind.Program, err error) {
+	if written.Kind == value.Null {
+		return nil, nil
+	}
+	v, err := interpolate(field.Member{}, written, scope)
+	if err == nil {
+		err = field.Decode(name, v, &program)
+	}
+	return program, err
+}
+
+// declareHandler checks a handler and adds it. A service that is null has been reported already.
+func (c *compiler) declareHandler(h *Handler, service value.Value) {
+	var problems []error
+	if first, taken := c.handlers[h.ID]; taken {
+		problems = append(problems, fmt.Errorf("the handler id %q is used twice%s: rename one", h.ID, also(first.at)))
+	}
+	if h.ID == "" {
+		problems = append(problems, errors.New("a handler's id is empty: give it a name"))
+	}
+	if service.Kind != value.Null {
+		problems = append(problems, field.Decode("service", service, new(systemd.UnitName)))
+	}
+	var user Node
+	err := errors.Join(c.checkNames(&user, field.Member{Name: "check"}, h.check), c.checkNames(&user, field.Member{Name: "verify"}, h.verify))
+	h.Service = service.Text
+	h.Sensitive = h.Sensitive || user.Sensitive || h.check.HasSensitive() || h.verify.HasSensitive()
+	h.check.Sensitive, h.verify.Sensitive = h.Sensitive, h.Sensitive
+	if err == nil {
+		_, err = h.probes(expr.Scope{Vars: c.program.vars, Facts: c.facts})
+	}
+	c.report(about(h.at, fmt.Sprintf("handler %q", h.ID), errors.Join(append(problems, err)...)))
+	c.handlers[h.ID] = h
+	c.program.Handlers = append(c.program.Handlers, h)
+}
+
+// checkAction is for the stream. In a recipe, decoding the handler does the same.
+func checkAction(action string) error {
+	if action == systemd.Restart || action == systemd.Reload {
+		return nil
+	}
+	return diag.Errorf(diag.Position{}, "action cannot be %q (use restart or reload)", action)
+}

@@ -1,0 +1,98 @@
+package model
+
+import (
+	"strconv"
+
+	"github.com/sinter/sinter/pkg/internal/kind"
+	"github.com/sinter/sinter/pkg/internal/syntax/diag"
+	"github.com/sinter/sinter/pkg/internal/syntax/field"
+	"github.com/sinter/sinter/pkg/internal/syntax/value"
+	"github.com/sinter/sinter/pkg/stream"
+)
+
+// Program is a valid recipe, ready for any host. Nothing changes it, so runs may share it.
+type Program struct {
+	// Nodes are in execution order, Handlers in declaration order.
+	Nodes    []*Node
+	Handlers []*Handler
+	Backup   []string
+
+	// vars is the map that expressions see. In it a secret var is unknown.
+	vars value.Value
+	// secrets holds the age file of each secret var.
+	secrets map[string]string
+	// rivals groups the nodes with one claim, whose conditions must keep them apart.
+	rivals [][]*Node
+}
+
+// Node is one resource, or one item of a looped one.
+type Node struct {
+	// Subject is sensitive if the resource is declared so, or draws on anything that is.
+	stream.Subject
+	// Index is the node's place in [Program.Nodes].
+	Index int
+	// Spec is decoded before connecting, so only its identifiers can be relied on.
+	Spec  kind.Spec
+	Edges []Edge
+	// OnChange says that it runs only if the far end of an [OnChange] edge
+	// changed. If all it names is an empty loop, it has no such edge and never runs.
+	OnChange bool
+	Notify   []*Handler
+	State    *stream.State
+	// Secrets lists the age files that it needs, unless it is skipped. For a
+	// resource that is declared absent, they are those that it needs even so.
+	Secrets []string
+
+	at         diag.Position
+	when, item Optional
+	with       value.Value
+	shape      *field.Shape
+	// root is the folder that a jinja template may read.
+	root string
+	// register is the name under which it offers its result.
+	register string
+	// reads holds the nodes whose results it uses.
+	reads []*Node
+}
+
+// Label returns "id", or "id[N]" for an item of a loop.
+func (n *Node) Label() string {
+	if n.LoopIndex == nil {
+		return n.ID
+	}
+	return n.ID + "[" + strconv.Itoa(*n.LoopIndex) + "]"
+}
+
+// Edge ties a node to another.
+type Edge struct {
+	Kind EdgeKind
+	To   *Node
+}
+
+// EdgeKind says how a node depends on the far end of an [Edge].
+type EdgeKind uint8
+
+// The far end comes earlier, unless said otherwise.
+const (
+	// Require needs it to have succeeded.
+	Require EdgeKind = iota
+	// OnChange also needs it to have changed.
+	OnChange
+	// Watch is Require, and restarts a running service if it changed.
+	Watch
+	// OnFail needs it to have failed.
+	OnFail
+	// Prereq needs it to be about to change. It comes later, and has a Require edge back.
+	Prereq
+	// Listen restarts a running service at the end if it changed. It sets no order.
+	Listen
+)
+
+// Handler restarts or reloads a service.
+type Handler struct {
+	ID, Service, Action string
+	Sensitive           bool
+
+	at            diag.Position
+	check, verify value.Value
+}

@@ -1,0 +1,136 @@
+// Package model owns what a recipe means, whichever way it was written.
+//
+// A loader gives a [Recipe]. [Expand] unrolls its loops, validates it and turns
+// it into the [Records] of the stream. On the other side of the stream,
+// [Compile] validates those by the same rules and orders them into a [Program].
+// A [Run] evaluates that program for one host.
+package model
+
+import (
+	"github.com/sinter/sinter/pkg/internal/syntax/diag"
+	"github.com/sinter/sinter/pkg/internal/syntax/value"
+	"github.com/sinter/sinter/pkg/stream"
+)
+
+// Recipe is a file and all that it includes, with nothing evaluated yet.
+type Recipe struct {
+	// Name is the file's name less its ending. Path is the file as the user named it.
+	Name, Path string
+	Targets    *stream.Targets
+	TargetsAt  diag.Position
+	Vars       []Var
+	Resources  []Resource
+	Handlers   []HandlerDeclaration
+	Backup     []value.Value
+	// Confined says that the recipe may read no file of the controller.
+	Confined bool
+	// Problems holds the faults that the loader could read past. [Expand]
+	// reports them with those that it finds, so that one attempt shows all.
+	Problems error
+	// Partial says that an included file is among those faults, so that any name may seem undefined.
+	Partial bool
+}
+
+// Place says where something is written.
+type Place struct {
+	At diag.Position
+	// File is the absolute path of the document, or the name under which it is
+	// held. Relative paths start at its folder, or without it at the working directory.
+	File string
+	// Pointer is a JSON pointer into File, by which the stream refers to what it
+	// must not show. It is empty for what cannot be sensitive.
+	Pointer string
+}
+
+// Var is a declared variable. Its Pointer leads to the value.
+type Var struct {
+	Place
+	Name string
+	// Value is null for a secret.
+	Value value.Value
+	// Secret is the path of an age file as it was written, or null.
+	Secret    value.Value
+	Sensitive bool
+}
+
+// Resource is a resource as it is declared. Its Pointer leads to the map that
+// holds `with`. One that lacks a Type or a With is a fault that the loader has reported.
+type Resource struct {
+	Place
+	ID         value.Value
+	Type       string
+	TypeAt     diag.Position
+	Sensitive  bool
+	When, Loop Optional
+	With       value.Value
+	Links      []Link
+	Notify     []value.Value
+
+	// State is set for a state of a state file, in which all text is literal.
+	// Its lists of requisites are left empty: they are among the Links.
+	State *stream.State
+	// LoopIndex numbers the states that `names` or `pkgs` made of one.
+	LoopIndex *int
+}
+
+// Optional is a value that most resources leave null, which then takes little memory.
+type Optional struct{ set *value.Value }
+
+// Maybe returns v as an [Optional].
+func Maybe(v value.Value) Optional {
+	if v.Kind == value.Null {
+		return Optional{}
+	}
+	return Optional{new(v)}
+}
+
+func (o Optional) get() value.Value {
+	if o.set == nil {
+		return value.Value{}
+	}
+	return *o.set
+}
+
+// Link is an [Edge] as it is declared. To is "id" or "id[N]".
+type Link struct {
+	Kind EdgeKind
+	To   value.Value
+}
+
+// HandlerDeclaration is a handler as it is declared. Its Pointer leads to its map.
+type HandlerDeclaration struct {
+	Place
+	ID, Service value.Value
+	Action      string
+	Sensitive   bool
+	// Check and Verify are null if unset.
+	Check, Verify value.Value
+}
+
+// Override replaces the value of a declared var. One that the recipe does not
+// declare is ignored, and of several for one var the last counts.
+type Override struct {
+	Name string
+	// Value is text if it comes from the flag.
+	Value value.Value
+	// From is "group:NAME", "host" or [FromFlag]. File, which is absolute, and
+	// Pointer say where an inventory has the value.
+	From, File, Pointer string
+}
+
+// FromFlag is the From of an [Override] given by --var.
+const FromFlag = "flag"
+
+// Records is what the stream says of one execution, its target aside.
+type Records struct {
+	Vars *stream.Vars
+	// Backup is nil if the recipe declares none.
+	Backup    *stream.Backup
+	Resources []stream.Resource
+	Handlers  []stream.Handler
+}
+
+// SecretUse says that User, a resource's id or "vars.NAME", refers to the age file at Path.
+type SecretUse struct {
+	Path, User string
+}

@@ -1,0 +1,85 @@
+package command
+
+import (
+	"fmt"
+	"path/filepath"
+	"slices"
+
+	"github.com/sinter/sinter/pkg/internal/recipe"
+	"github.com/sinter/sinter/pkg/internal/recipe/bundle"
+	"github.com/sinter/sinter/pkg/internal/recipe/model"
+	"github.com/sinter/sinter/pkg/internal/recipe/statefile"
+	"github.com/sinter/sinter/pkg/internal/syntax/diag"
+	"github.com/sinter/sinter/pkg/internal/syntax/document"
+)
+
+// addRecipe notes the secrets that a recipe uses, or the recipes of a bundle.
+func (l *listing) addRecipe(path string) error {
+	files := new(document.Files)
+	members, err := recipesOf(files, path)
+	if err != nil {
+		return recipeError(path, err)
+	}
+	for _, member := range members {
+		if slices.Contains(l.Recipes, member) {
+			continue
+		}
+		uses, err := secretUses(files, member)
+		if err != nil {
+			return recipeError(member, err)
+		}
+		l.Recipes = append(l.Recipes, member)
+		for _, use := range uses {
+			e := l.add(nearby(use.Path))
+			e.ReferencedBy = append(e.ReferencedBy, reference{member, use.User})
+		}
+	}
+	return nil
+}
+
+func recipesOf(files *document.Files, path string) ([]string, error) {
+	doc, err := files.Load(path)
+	if err != nil || !bundle.Is(doc) {
+		return []string{path}, err
+	}
+	b, err := bundle.Decode(path, doc)
+	if err != nil {
+		return nil, err
+	}
+	var paths []string
+	for _, entry := range b.Entries {
+		paths = append(paths, entry.Path)
+	}
+	return paths, nil
+}
+
+func secretUses(files *document.Files, path string) ([]model.SecretUse, error) {
+	doc, err := files.Load(path)
+	if err != nil {
+		return nil, err
+	}
+	load := recipe.Load
+	if statefile.Is(path, doc) {
+		load = statefile.Load
+	}
+	r, err := load(files, path)
+	if err != nil {
+		return nil, err
+	}
+	return model.SecretUses(r)
+}
+
+// recipeError refuses to guess: a secret wrongly listed as unused might be deleted.
+func recipeError(path string, err error) error {
+	return fmt.Errorf("cannot tell which secrets %s uses: %w", path, &diag.Problems(err)[0])
+}
+
+// nearby shortens an absolute path that is under the working directory.
+func nearby(path string) string {
+	if here, err := filepath.Abs("."); err == nil {
+		if short, err := filepath.Rel(here, path); err == nil && filepath.IsLocal(short) {
+			return short
+		}
+	}
+	return path
+}

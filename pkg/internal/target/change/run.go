@@ -1,0 +1,155 @@
+package change
+
+import (
+	"bytes"
+	"crypto/rand"
+	"encoding/base64"
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/sinter/sinter/pkg/internal/target/shell"
+)
+
+const (
+	// maxOutput is how much of each of a program's streams is kept.
+	maxOutput = 1 << 20
+	// statusKilled is the shell's status for a program that SIGKILL ended.
+	statusKilled = 137
+)
+
+// Command is a program to run, with no shell.
+type Command struct {
+	// Argv is the program and its arguments.
+	Argv []string
+	// Env holds NAME=VALUE, beyond the fixed PATH, HOME and locale.
+	Env []string
+	// Dir defaults to the account's home.
+	Dir     string
+	Timeout time.Duration
+}
+
+// Output is what a program left.
+type Output struct {
+	Code           int
+	Stdout, Stderr Stream
+}
+
+// Stream is one stream of a program's output.
+type Stream struct {
+	Text string
+	// Cut says that there was more than the 1 MiB that is kept.
+	Cut bool
+}
+
+// Tail returns the end of what the program said, as the reason for a failure.
+func (o Output) Tail() string {
+	const maxLines, maxBytes = 20, 4 << 10
+	text := strings.TrimSpace(strings.TrimSpace(o.Stdout.Text) + "\n" + strings.TrimSpace(o.Stderr.Text))
+	lines := strings.Split(text[max(0, len(text)-maxBytes):], "\n")
+	return strings.Join(lines[max(0, len(lines)-maxLines):], "\n")
+}
+
+// Failure words a program's bad exit.
+func (o Output) Failure(program string) error {
+	if tail := o.Tail(); tail != "" {
+		return fmt.Errorf("%s exited with code %d: %s", program, o.Code, tail)
+	}
+	return fmt.Errorf("%s exited with code %d", program, o.Code)
+}
+
+// Run runs any program, with empty input. It returns when the program does,
+// whatever that leaves running. A bad exit is not an error.
+func (c *Changer) Run(cmd Command) (Output, error) {
+	r := newRun(cmd)
+	call := c.session.Send(shell.Request{Function: "run", Args: r.args()})
+	reply, err := c.waitFor(call, cmd)
+	if err != nil {
+		return Output{}, err
+	}
+	return r.output(reply)
+}
+
+// Tool runs a system tool that says little and leaves nothing running, in a
+// fraction of the processes that [Changer.Run] needs. Both its streams arrive
+// as Stdout. The input is in no process's arguments. A bad exit is not an error.
+func (c *Changer) Tool(cmd Command, input string) (Output, error) {
+	started := time.Now()
+	reply, err := c.waitFor(c.call("tool", append([]string{input}, cmd.launchArgs()...)...), cmd)
+	if err != nil {
+		return Output{}, err
+	}
+	text, _ := reply.Part("output")
+	return Output{Code: reply.Status, Stdout: Stream{Text: string(text)}}, cmd.overdue(reply.Status, started)
+}
+
+func (c *Changer) waitFor(call *shell.Call, cmd Command) (shell.Reply, error) {
+	if c.Behind != nil {
+		c.Behind()
+	}
+	reply, err := call.Wait()
+	switch {
+	case err == nil:
+		return reply, nil
+	case !call.Sent():
+		return reply, Untouched(fmt.Errorf("cannot run %s: %w", cmd.Argv[0], err))
+	}
+	return reply, fmt.Errorf("cannot tell how %s ended: %w (look at the host before applying again)", cmd.Argv[0], err)
+}
+
+func (cmd Command) launchArgs() []string {
+	seconds := max(1, int(cmd.Timeout/time.Second))
+	return slices.Concat([]string{strconv.Itoa(seconds), strconv.Itoa(len(cmd.Env))}, cmd.Env, cmd.Argv)
+}
+
+// overdue tells the time limit from any other SIGKILL by the clock.
+func (cmd Command) overdue(status int, started time.Time) error {
+	if limit := cmd.Timeout.Truncate(time.Second); status == statusKilled && time.Since(started) >= limit {
+		return fmt.Errorf("%s %w after %v and was killed (look at what it did before applying again, or raise its time limit)", cmd.Argv[0], ErrTimeout, limit)
+	}
+	return nil
+}
+
+// run is one use of the shell function of that name.
+type run struct {
+	Command
+	// end follows the program's output on both streams.
+	end     string
+	started time.Time
+}
+
+func newRun(cmd Command) *run { return &run{cmd, rand.Text(), time.Now()} }
+
+func (r *run) args() []string {
+	return append([]string{r.Dir, strconv.Itoa(maxOutput + len(r.end) + 1), r.end}, r.launchArgs()...)
+}
+
+func (r *run) output(reply shell.Reply) (Output, error) {
+	if _, absent := reply.Part("no-directory"); absent {
+		return Output{}, Untouched(fmt.Errorf("cannot run %s: cannot enter %s (create it, or change cwd)", r.Argv[0], r.Dir))
+	}
+	out := Output{Code: -1}
+	for _, part := range reply.Parts {
+		if status, ok := strings.CutPrefix(part.Label, "status "); ok {
+			if code, err := strconv.Atoi(status); err == nil {
+				out.Code = code
+			}
+		}
+	}
+	var err1, err2 error
+	out.Stdout, err1 = r.stream(reply.Text("stdout"))
+	out.Stderr, err2 = r.stream(reply.Text("stderr"))
+	if out.Code < 0 || errors.Join(err1, err2) != nil {
+		return Output{}, fmt.Errorf("cannot tell how %s ended: %w: its shell gave no proper account (look at the host before applying again)", r.Argv[0], shell.ErrLost)
+	}
+	return out, r.overdue(out.Code, r.started)
+}
+
+func (r *run) stream(encoded string) (Stream, error) {
+	data, err := base64.StdEncoding.DecodeString(encoded)
+	text, _, ended := bytes.Cut(data, []byte(r.end))
+	return Stream{Text: string(text[:min(len(text), maxOutput)]), Cut: !ended || len(text) > maxOutput}, err
+}

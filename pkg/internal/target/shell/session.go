@@ -1,0 +1,187 @@
+// Package shell owns the conversation with one long-lived sh on a target:
+// starting it, quoting requests, and framing replies. What the requests mean
+// belongs to the packages that supply its functions.
+package shell
+
+import (
+	"bufio"
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/sinter/sinter/pkg/internal/target/transport"
+)
+
+const (
+	defaultReplyLimit = 8 << 20
+	// maxUnanswered only sizes a queue. Callers keep far tighter bounds of their own.
+	maxUnanswered = 1 << 12
+	// keepaliveInterval is well inside the silence after which a target's watchdog gives up.
+	keepaliveInterval = 15 * time.Second
+)
+
+// ErrLost is in the chain of every error that ends a session.
+var ErrLost = errors.New("lost the target")
+
+// Request calls one shell function.
+type Request struct {
+	Function string
+	Args     []string
+	// Payload supplies Size bytes after the request, for the function to read by count.
+	Payload io.Reader
+	Size    int64
+	// Limit bounds the reply in bytes. Zero means 8 MiB.
+	Limit int
+}
+
+// Call is a request that has been sent.
+type Call struct {
+	limit int
+	done  chan struct{}
+	reply Reply
+	err   error
+	sent  bool
+}
+
+// Wait returns the reply, or an error if there will be none.
+func (c *Call) Wait() (Reply, error) {
+	<-c.done
+	return c.reply, c.err
+}
+
+// Sent reports whether any of the request may have reached the target.
+func (c *Call) Sent() bool { return c.sent }
+
+// Session is a running shell. Requests are answered in the order in which they are sent.
+type Session struct {
+	conn    transport.Conn
+	process *transport.Process
+	mark    string
+	calls   chan *Call
+
+	writing sync.Mutex
+	lost    chan struct{}
+	loseOne sync.Once
+	cause   error
+}
+
+// Send writes a request and returns without waiting for its reply.
+func (s *Session) Send(r Request) *Call {
+	call := &Call{limit: r.Limit, done: make(chan struct{})}
+	if call.limit == 0 {
+		call.limit = defaultReplyLimit
+	}
+	line := []byte(s.mark + " " + r.Function)
+	for _, arg := range r.Args {
+		if strings.Contains(arg, "\x00") {
+			call.err = errors.New("a value holds a NUL byte, which no program can be given")
+		}
+		line = append(append(line, ' '), quote(arg)...)
+	}
+	if call.err == nil {
+		call.err = s.Err()
+	}
+	if call.err != nil {
+		close(call.done)
+		return call
+	}
+	s.writing.Lock()
+	defer s.writing.Unlock()
+	call.sent = true
+	s.calls <- call
+	if err := s.write(append(line, '\n'), r); err != nil {
+		s.lose(err)
+	}
+	return call
+}
+
+func (s *Session) write(line []byte, r Request) error {
+	if r.Payload == nil {
+		_, err := s.process.Stdin.Write(line)
+		return err
+	}
+	// A source that fails or shrinks is padded out: the count keeps the shell
+	// in step, and the digest then refuses the content.
+	out := bufio.NewWriterSize(s.process.Stdin, len(line)+int(min(r.Size, 256<<10))+1)
+	out.Write(line)
+	if _, err := io.CopyN(out, padded{r.Payload}, r.Size); err != nil {
+		return err
+	}
+	out.WriteByte('\n')
+	return out.Flush()
+}
+
+type padded struct{ io.Reader }
+
+func (p padded) Read(b []byte) (int, error) {
+	if n, _ := p.Reader.Read(b); n > 0 {
+		return n, nil
+	}
+	clear(b)
+	return len(b), nil
+}
+
+// Err returns why the session ended, or nil while it lasts.
+func (s *Session) Err() error {
+	select {
+	case <-s.lost:
+		return s.cause
+	default:
+		return nil
+	}
+}
+
+// Close ends the shell and the connection.
+func (s *Session) Close() {
+	s.process.Stdin.Close()
+	s.lose(errors.New("the session is closed"))
+	close(s.calls)
+}
+
+func (s *Session) lose(cause error) {
+	s.loseOne.Do(func() {
+		if errors.Is(cause, io.EOF) {
+			cause = errors.New("its shell ended or the connection closed")
+		}
+		s.cause = fmt.Errorf("%w: %w", ErrLost, cause)
+		close(s.lost)
+		s.conn.Close()
+	})
+}
+
+// receive runs beside the sender, so that neither side blocks on a full pipe.
+func (s *Session) receive(in *bufio.Reader) {
+	var broken error
+	for call := range s.calls {
+		if broken == nil {
+			call.reply, broken = readReply(in, s.mark, call.limit)
+		}
+		if broken != nil {
+			s.lose(broken)
+			call.err = s.cause
+		}
+		close(call.done)
+	}
+}
+
+// keepAlive tells the shell that its controller is still there.
+func (s *Session) keepAlive() {
+	ticker := time.NewTicker(keepaliveInterval)
+	defer ticker.Stop()
+	for {
+		select {
+		case <-s.lost:
+			return
+		case <-ticker.C:
+			s.writing.Lock()
+			_, err := s.process.Stdin.Write([]byte("\n"))
+			s.writing.Unlock()
+			if err != nil {
+				s.lose(err)
+			}
+		}
+	}
+}
