@@ -18,6 +18,7 @@ type options struct {
 	target  usage.Target
 	hosts   usage.Hosts
 	changes usage.Changes
+	audit   usage.Audit
 	filters filters
 	output  usage.Output
 }
@@ -36,7 +37,7 @@ func (o *options) resolve(own usage.Resolve, operands []string) *stage {
 }
 
 func (o *options) observe(mode stream.Mode) *stage {
-	return &stage{name: "observe", command: string(mode), args: usage.Args(&usage.Observe{Mode: string(mode)}, &o.hosts)}
+	return &stage{name: "observe", command: string(mode), args: usage.Args(&usage.Observe{Mode: string(mode), Audit: o.audit}, &o.hosts)}
 }
 
 func (o *options) apply(own usage.Apply) *stage {
@@ -65,7 +66,7 @@ func validateVerb() verb {
 		Summary: "Check a recipe, bundle or state file, contacting no host",
 		Details: "The result depends on FILE alone. So that one command line serves every phase, the other options are accepted, and all but --format and --verbose ignored.",
 		Example: "sinter validate site.yaml",
-		Options: o.applying(),
+		Options: o.applying(&o.audit),
 	}, func(operands []string) (int, error) {
 		if o.output.Format == "html" {
 			return 0, errors.New("validate has no HTML report: give --format text or json")
@@ -100,7 +101,7 @@ func auditVerb() verb {
 		Summary: "Check that hosts still satisfy a recipe, changing nothing",
 		Details: "The exit code is 7 if a host has drifted, and 6 if something could not be observed.",
 		Example: "sinter audit site.yaml --inventory hosts.yaml --sudo --parallel 20",
-		Options: o.observing(),
+		Options: o.observing(&o.audit),
 	}, func(operands []string) (int, error) {
 		return o.pipeline(o.resolve(usage.Resolve{}, operands), o.observe(stream.ModeAudit)).run()
 	})

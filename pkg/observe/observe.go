@@ -15,6 +15,6 @@ func Main(args []string) int {
 	if _, err := usage.ObserveCommand(&own, &options.Hosts).Parse(args); err != nil {
 		return usage.Exit(err)
 	}
-	options.Mode = stream.Mode(own.Mode)
+	options.Mode, options.Audit = stream.Mode(own.Mode), own.Audit
 	return schedule.Main(options)
 }

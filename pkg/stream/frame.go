@@ -45,6 +45,17 @@ type Problem struct {
 	Quotable bool `json:"quotable,omitempty"`
 }
 
+// Warning tells of something that deserves a look and stops nothing. It may
+// stand anywhere in a stream, and need not name an execution.
+type Warning struct {
+	Execution
+	Message string `json:"message"`
+	// File, Line and Column give its place, if it has one, as in a [Problem].
+	File   string `json:"file,omitempty"`
+	Line   int    `json:"line,omitempty"`
+	Column int    `json:"column,omitempty"`
+}
+
 // Progress says where a stage is. Any of these records may be dropped.
 // That of target resolution names no execution.
 type Progress struct {

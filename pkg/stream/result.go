@@ -7,6 +7,35 @@ type Subject struct {
 	LoopIndex *int   `json:"loop_index"`
 	Origin    string `json:"origin"`
 	Sensitive bool   `json:"sensitive"`
+	// Name is the path, package, unit or account that the resource manages.
+	// It is an identifier, so a sensitive resource has it too.
+	Name string `json:"subject,omitempty"`
+}
+
+// Attempt is written before a change is sent to a host. One that no result
+// follows was in flight when the host stage died.
+//
+// That of a handler has the Type [AttemptHandler], and is followed by a
+// [HandlerResult]. That of a [Reload] has the Type [AttemptReload], and no ID.
+type Attempt struct {
+	Execution
+	Subject
+}
+
+// The types of an [Attempt] that is not about a resource.
+const (
+	AttemptHandler = "handler"
+	AttemptReload  = "reload"
+)
+
+// Explanation says more about a failure than its reason does.
+type Explanation struct {
+	// Cause is made of Sinter's own words and of identifiers alone, so it is
+	// shown even where the reason is redacted.
+	Cause string `json:"cause,omitempty"`
+	// Output is the end of what a program wrote before it failed or timed out.
+	// Nothing that is sensitive has it.
+	Output string `json:"output,omitempty"`
 }
 
 // Effect says what became of a resource or a reload.
@@ -68,6 +97,7 @@ type Result struct {
 	Execution
 	Subject
 	Effect
+	Explanation
 	Disposition Disposition `json:"disposition"`
 	Diff        *Diff       `json:"diff"`
 	Notes       []string    `json:"notes"`
@@ -122,6 +152,9 @@ type Finding struct {
 	Reason  *string      `json:"reason"`
 	Details []Difference `json:"details"`
 	Notes   []string     `json:"notes,omitempty"`
+	Explanation
+	// Diff leads from the host's content to the recipe's. Only an audit with --diff has it.
+	Diff *Diff `json:"diff,omitempty"`
 }
 
 // Compliance is an audit's verdict on one resource.
@@ -163,4 +196,5 @@ type HandlerResult struct {
 	// State is NotRun, Succeeded, Failed or Indeterminate.
 	State  string  `json:"state"`
 	Reason *string `json:"reason"`
+	Explanation
 }

@@ -1,5 +1,7 @@
 package stream
 
+import "time"
+
 // Run separates what was asked for from what a host stage found or did.
 type Run struct {
 	Mode Mode `json:"mode"`
@@ -7,6 +9,12 @@ type Run struct {
 	Parallel int `json:"parallel,omitempty"`
 	// Revert says that this apply undoes an earlier one.
 	Revert bool `json:"revert,omitempty"`
+	// Diff says that this audit shows how content differs.
+	Diff bool `json:"diff,omitempty"`
+	// ID is the run id that the executions share. A revert has that of the apply that it undoes.
+	ID string `json:"id,omitempty"`
+	// Started is when the host stage began.
+	Started time.Time `json:"started,omitzero"`
 }
 
 // Mode is what a host stage does.

@@ -17,6 +17,7 @@ const (
 	KindBegin      Kind = "begin"
 	KindEnd        Kind = "end"
 	KindError      Kind = "error"
+	KindWarning    Kind = "warning"
 	KindProgress   Kind = "progress"
 	KindInvocation Kind = "invocation"
 	KindSelection  Kind = "selection"
@@ -39,6 +40,7 @@ const (
 	KindStart         Kind = "start"
 	KindFacts         Kind = "facts"
 	KindBackupResult  Kind = "backup_result"
+	KindAttempt       Kind = "attempt"
 	KindResult        Kind = "result"
 	KindReload        Kind = "reload"
 	KindHandlerResult Kind = "handler_result"
@@ -60,6 +62,7 @@ type Execution struct {
 func (Begin) Kind() Kind         { return KindBegin }
 func (End) Kind() Kind           { return KindEnd }
 func (Error) Kind() Kind         { return KindError }
+func (Warning) Kind() Kind       { return KindWarning }
 func (Progress) Kind() Kind      { return KindProgress }
 func (Invocation) Kind() Kind    { return KindInvocation }
 func (Selection) Kind() Kind     { return KindSelection }
@@ -74,6 +77,7 @@ func (Run) Kind() Kind           { return KindRun }
 func (Start) Kind() Kind         { return KindStart }
 func (Facts) Kind() Kind         { return KindFacts }
 func (BackupResult) Kind() Kind  { return KindBackupResult }
+func (Attempt) Kind() Kind       { return KindAttempt }
 func (Result) Kind() Kind        { return KindResult }
 func (Finding) Kind() Kind       { return KindResult }
 func (Reload) Kind() Kind        { return KindReload }

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"reflect"
 	"strings"
+	"time"
 
 	"github.com/sinter/sinter/pkg/internal/output/report"
 	"github.com/sinter/sinter/pkg/stream"
@@ -35,11 +36,11 @@ func reportSchema() *node {
 
 // records holds one of each type of record, grouped by kind.
 var records = [][]stream.Record{
-	{stream.Begin{}}, {stream.End{}}, {stream.Error{}}, {stream.Progress{}}, {stream.Invocation{}},
+	{stream.Begin{}}, {stream.End{}}, {stream.Error{}}, {stream.Warning{}}, {stream.Progress{}}, {stream.Invocation{}},
 	{stream.Selection{}}, {stream.Validated{}}, {stream.Journal{}},
 	{stream.Target{}}, {stream.Vars{}}, {stream.Backup{}}, {stream.Resource{}}, {stream.Handler{}},
 	{stream.Run{}}, {stream.Start{}}, {stream.Facts{}}, {stream.BackupResult{}}, {stream.Result{}, stream.Finding{}},
-	{stream.Reload{}}, {stream.HandlerResult{}}, {stream.Reverted{}}, {stream.Outcome{}},
+	{stream.Attempt{}}, {stream.Reload{}}, {stream.HandlerResult{}}, {stream.Reverted{}}, {stream.Outcome{}},
 }
 
 func streamSchema() *node {
@@ -54,8 +55,8 @@ func streamSchema() *node {
 		for _, record := range forms {
 			then.AnyOf = append(then.AnyOf, d.of(reflect.TypeOf(record)))
 		}
-		// Only the progress of target resolution may leave its execution out.
-		if _, ok := reflect.TypeOf(forms[0]).FieldByName("Execution"); ok && kind != stream.KindProgress {
+		// Only a warning and the progress of target resolution may leave their execution out.
+		if _, ok := reflect.TypeOf(forms[0]).FieldByName("Execution"); ok && kind != stream.KindProgress && kind != stream.KindWarning {
 			then.Required = []string{"recipe", "host"}
 		}
 		root.AllOf = append(root.AllOf, when("record", string(kind), then))
@@ -74,6 +75,8 @@ func (d deriver) of(t reflect.Type) *node {
 	switch {
 	case t == reflect.TypeFor[json.RawMessage]():
 		return new(node)
+	case t == reflect.TypeFor[time.Time]():
+		return typed("string")
 	case t == reflect.TypeFor[report.TargetDocument]():
 		return anyOf(d.of(reflect.TypeFor[report.ChangeDocument]()), d.of(reflect.TypeFor[report.AuditDocument]()))
 	}

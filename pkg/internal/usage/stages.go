@@ -11,6 +11,12 @@ type Resolve struct {
 // Observe holds the options that only sinter-observe has.
 type Observe struct {
 	Mode string `long:"mode" choice:"plan" choice:"audit" default:"plan" description:"What to report"`
+	Audit
+}
+
+// Audit holds the options of sinter-observe that only an audit has.
+type Audit struct {
+	Diff bool `long:"diff" description:"Show the lines that differ, for content that is not sensitive"`
 }
 
 // Apply holds the options that only sinter-apply has.

@@ -63,12 +63,16 @@ func (s *stage) take(l stream.Line) error {
 	var err error
 	switch l.Kind {
 	case stream.KindEnd, stream.KindStart, stream.KindFacts, stream.KindBackupResult,
-		stream.KindReload, stream.KindHandlerResult, stream.KindReverted:
+		stream.KindAttempt, stream.KindReload, stream.KindHandlerResult, stream.KindReverted:
 		return nil
 	case stream.KindRun, stream.KindResult, stream.KindOutcome:
 		return s.takeEarlier(l)
 	case stream.KindProgress:
 		if s.earlier != nil || l.Host != "" {
+			return nil
+		}
+	case stream.KindWarning:
+		if s.earlier != nil {
 			return nil
 		}
 	case stream.KindError:

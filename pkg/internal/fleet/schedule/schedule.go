@@ -34,7 +34,8 @@ type schedule struct {
 
 // run works through the executions, one recipe at a time.
 func (s *stage) run(ctx context.Context) {
-	run := stream.Run{Mode: s.Mode, Revert: s.Revert}
+	run := stream.Run{Mode: s.Mode, Revert: s.Revert, ID: s.runID(), Started: time.Now().UTC().Truncate(time.Second)}
+	run.Diff = s.Diff && s.Mode == stream.ModeAudit
 	if s.Parallel > 1 {
 		run.Parallel = s.Parallel
 	}

@@ -4,6 +4,7 @@
 package schedule
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -32,6 +33,7 @@ type Options struct {
 	Mode stream.Mode
 	usage.Hosts
 	usage.Changes
+	usage.Audit
 	// Revert undoes the apply that the input is the journal of.
 	Revert bool
 	// complaints, if set, is told the errors that travel in the stream.
@@ -132,6 +134,15 @@ func (s *stage) askPassword() (err error) {
 
 // mintedRunID matches the part of a run id that resolve made up. A bundle's go on to name their recipe.
 var mintedRunID = regexp.MustCompile(`^\d{8}T\d{6}Z-[0-9a-f]{8}`)
+
+// runID is what the executions' run ids have in common, or the first of them if a step has set its own.
+func (r *request) runID() string {
+	if len(r.executions) == 0 {
+		return ""
+	}
+	first := r.executions[0].target.RunID
+	return cmp.Or(mintedRunID.FindString(first), first)
+}
 
 // renewRunIDs makes each apply of a saved plan a run of its own, with its own backups and undo records.
 func (r *request) renewRunIDs() {

@@ -129,7 +129,7 @@ func TestUnknownRecordsPassAndAPlansDoNot(t *testing.T) {
 	_, planned := run(t, request+end, Options{Mode: stream.ModePlan})
 	wantUntouched(t, dir)
 	code, applied := run(t, planned, applying)
-	if code != 0 || !strings.HasPrefix(applied, request+`{"record":"run","mode":"apply"}`) {
+	if code != 0 || !strings.HasPrefix(applied, request+`{"record":"run","mode":"apply","id":"run","started":"`) {
 		t.Fatalf("exit %d\n%s", code, applied)
 	}
 	if len(records[stream.Result](t, applied)) != 1 || len(records[stream.Outcome](t, applied)) != 1 || strings.Contains(applied, `"plan"`) {

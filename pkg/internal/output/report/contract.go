@@ -14,6 +14,7 @@ type ValidateDocument struct {
 	Vars      int                `json:"vars"`
 	Bundle    *string            `json:"bundle,omitempty"`
 	Recipes   []stream.Validated `json:"recipes,omitempty"`
+	Warnings  []stream.Warning   `json:"warnings,omitempty"`
 }
 
 // ChangeDocument is the document of a plan, an apply or a revert on one target.
@@ -29,6 +30,7 @@ type ChangeDocument struct {
 	HandlersPending []string         `json:"handlers_pending"`
 	ManagerReloads  []reloadObject   `json:"manager_reloads"`
 	Reverted        []resourceObject `json:"reverted,omitempty"`
+	Warnings        []stream.Warning `json:"warnings,omitempty"`
 }
 
 type factsObject struct {
@@ -81,11 +83,12 @@ type reloadObject struct {
 
 // AuditDocument is the document of an audit of one target.
 type AuditDocument struct {
-	Mode      string          `json:"mode" enum:"audit"`
-	Status    string          `json:"status" enum:"no_drift,drift,indeterminate"`
-	Reason    string          `json:"reason,omitempty"`
-	Summary   auditSummary    `json:"summary"`
-	Resources []findingObject `json:"resources"`
+	Mode      string           `json:"mode" enum:"audit"`
+	Status    string           `json:"status" enum:"no_drift,drift,indeterminate"`
+	Reason    string           `json:"reason,omitempty"`
+	Summary   auditSummary     `json:"summary"`
+	Resources []findingObject  `json:"resources"`
+	Warnings  []stream.Warning `json:"warnings,omitempty"`
 }
 
 type auditSummary struct {
@@ -113,6 +116,7 @@ type FleetDocument struct {
 	Bundle     *stream.Bundle      `json:"bundle"`
 	Inventory  *string             `json:"inventory"`
 	Resolution *[]stream.Selection `json:"resolution"`
+	Warnings   []stream.Warning    `json:"warnings,omitempty"`
 	Executions []executionObject   `json:"executions"`
 }
 

@@ -23,6 +23,9 @@ const (
 
 // Errors prints every error of a closed run on its own line, and every problem with its source.
 func (o Output) Errors(r *Run) {
+	for _, w := range r.Warnings {
+		o.warn(w)
+	}
 	sources := map[string][]string{}
 	p := printer{color: o.Color}
 	for _, e := range r.Errors {

@@ -3,7 +3,7 @@ package report
 import "github.com/sinter/sinter/pkg/stream"
 
 func (r *Run) validateDocument() ValidateDocument {
-	doc := ValidateDocument{Command: "validate", Status: "ok"}
+	doc := ValidateDocument{Command: "validate", Status: "ok", Warnings: r.Warnings}
 	for _, v := range r.Validated {
 		doc.Resources += v.Resources
 		doc.Handlers += v.Handlers
@@ -22,7 +22,7 @@ func (r *Run) validateDocument() ValidateDocument {
 }
 
 func (r *Run) fleetDocument() FleetDocument {
-	doc := FleetDocument{Mode: r.Mode, Revert: r.Revert, ExitCode: r.Code(), Executions: each(r.Executions, r.executionObject)}
+	doc := FleetDocument{Mode: r.Mode, Revert: r.Revert, ExitCode: r.Code(), Warnings: r.Warnings, Executions: each(r.Executions, r.executionObject)}
 	if r.Invocation == nil {
 		return doc
 	}
@@ -78,16 +78,20 @@ func (r *Run) backupOf(e *Execution) *executionBackup {
 }
 
 func (r *Run) targetDocument(e *Execution) TargetDocument {
+	var warnings []stream.Warning
+	if !r.Fleet() {
+		warnings = r.Warnings
+	}
 	if r.Mode == stream.ModeAudit {
 		return AuditDocument{
-			Mode: string(r.Mode), Status: string(e.Outcome.Status), Reason: e.Outcome.Reason, Summary: summarize(e.Findings),
+			Mode: string(r.Mode), Status: string(e.Outcome.Status), Reason: e.Outcome.Reason, Summary: summarize(e.Findings), Warnings: warnings,
 			Resources: each(e.Findings, func(f stream.Finding) findingObject {
 				return findingObject{f.Subject, f.Status, f.Reason, list(f.Details), f.Notes}
 			}),
 		}
 	}
 	doc := ChangeDocument{
-		Mode: string(r.Mode), Status: string(e.Outcome.Status), Revert: r.Revert, Reason: e.Outcome.Reason,
+		Mode: string(r.Mode), Status: string(e.Outcome.Status), Revert: r.Revert, Reason: e.Outcome.Reason, Warnings: warnings,
 		Facts:     factsObject{e.Facts.Hostname, e.Facts.OSName, e.Facts.OSFamily, e.Facts.OSVersion, e.Facts.Arch},
 		Resources: each(e.Results, resourceOf),
 		Handlers: each(e.Handlers, func(h stream.HandlerResult) handlerObject {

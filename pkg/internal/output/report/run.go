@@ -20,7 +20,8 @@ type Run struct {
 	// Executions are in the order of their target records, whenever they ran.
 	Executions []*Execution
 	// Errors holds the stream's error records, and what was wrong with the stream itself.
-	Errors []stream.Error
+	Errors   []stream.Error
+	Warnings []stream.Warning
 	// KeepVars says whether executions hold on to their vars, which only a verbose report shows.
 	KeepVars bool
 
@@ -32,6 +33,8 @@ func (r *Run) Add(line stream.Line) error {
 	switch line.Kind {
 	case stream.KindError:
 		return appendRecord(line, &r.Errors)
+	case stream.KindWarning:
+		return appendRecord(line, &r.Warnings)
 	case stream.KindInvocation:
 		return setRecord(line, &r.Invocation)
 	case stream.KindSelection:
