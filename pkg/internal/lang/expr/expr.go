@@ -17,6 +17,10 @@ import (
 // Scope holds what names refer to. A null member is not available.
 type Scope struct {
 	Vars, Item, Facts, Registers, Result, Template, Staged value.Value
+	// Inventory has the members host, groups and hosts. It may be large, and is never walked as a whole.
+	Inventory value.Value
+	// Exports names the vars that the hosts of Inventory offer.
+	Exports []string
 }
 
 // Error is a fault in an expression.

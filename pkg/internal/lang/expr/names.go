@@ -16,6 +16,7 @@ var availability = map[string]string{
 	"result":    "it belongs in changed_when",
 	"template":  "it belongs in a template that has vars",
 	"staged":    "it belongs in the args of validate",
+	"inventory": "it needs --inventory",
 }
 
 // Root returns what the first word of a name refers to.
@@ -33,6 +34,8 @@ func (s *Scope) Root(name string) value.Value {
 		return s.Result
 	case "template":
 		return s.Template
+	case "inventory":
+		return s.Inventory
 	case "staged":
 		return s.Staged
 	}
