@@ -32,6 +32,11 @@ type SSH struct {
 	Jump *SSH `json:"jump,omitempty"`
 	// ProxyCommand is a shell command, tokens expanded, that carries the connection.
 	ProxyCommand string `json:"proxy_command,omitempty"`
+	// CertificateFiles are user certificates to offer, beside those that lie next to an identity file.
+	CertificateFiles []string `json:"certificate_files,omitempty"`
+	// OtherKnownHosts and RevokedHostKeys can revoke a host's key. They never make one trusted.
+	OtherKnownHosts []string `json:"other_known_hosts,omitempty"`
+	RevokedHostKeys string   `json:"revoked_host_keys,omitempty"`
 }
 
 // Vars holds the vars of an execution, after overrides.

@@ -4,14 +4,11 @@ import (
 	"bytes"
 	"cmp"
 	"context"
-	"crypto/sha1"
-	"encoding/hex"
 	"errors"
 	"fmt"
 	"os"
 	"os/exec"
-	"os/user"
-	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -75,6 +72,7 @@ func complaint(stderr string) string {
 
 func parse(output, alias string) (answer, error) {
 	var a answer
+	var userFiles, globalFiles []string
 	for line := range strings.Lines(output) {
 		switch key, text, _ := strings.Cut(strings.TrimRight(line, "\r\n"), " "); key {
 		case "hostname":
@@ -93,8 +91,16 @@ func parse(output, alias string) (answer, error) {
 			a.IdentityAgent = text
 		case "hostkeyalias":
 			a.HostKeyAlias = text
+		case "certificatefile":
+			if text != "none" {
+				a.CertificateFiles = append(a.CertificateFiles, text)
+			}
 		case "userknownhostsfile":
-			a.KnownHosts = firstFile(text)
+			userFiles = splitFiles(text)
+		case "globalknownhostsfile":
+			globalFiles = splitFiles(text)
+		case "revokedhostkeys":
+			a.RevokedHostKeys = unlessNone(text)
 		case "proxyjump":
 			a.proxyJump = unlessNone(text)
 		case "proxycommand":
@@ -104,8 +110,10 @@ func parse(output, alias string) (answer, error) {
 	if a.Address == "" || a.Port == 0 {
 		return a, errors.New("it printed no host name and port")
 	}
-	// ssh prints "none" or nothing for no file. Then no key is trusted.
-	a.KnownHosts = cmp.Or(unlessNone(a.KnownHosts), os.DevNull)
+	if userFiles == nil {
+		userFiles = []string{os.DevNull} // no key is trusted
+	}
+	a.KnownHosts, a.OtherKnownHosts = userFiles[0], slices.Concat(userFiles[1:], globalFiles)
 	return a, a.expand(alias)
 }
 
@@ -116,77 +124,19 @@ func unlessNone(text string) string {
 	return text
 }
 
-// nextFile finds the start of a second path in a list that ssh joined by spaces, unquoted.
-var nextFile = regexp.MustCompile(` [/~]`)
-
-func firstFile(list string) string { return nextFile.Split(list, 2)[0] }
-
-var token = regexp.MustCompile(`%.|\$\{[^}]*\}`)
-
-// expand fills in the tokens of ssh_config(5) that ssh -G leaves as they are.
-func (a *answer) expand(alias string) error {
-	fill := func(text string, environment bool) string {
-		return token.ReplaceAllStringFunc(text, func(t string) string {
-			switch {
-			case t[0] == '%':
-				return a.token(t, alias)
-			case environment:
-				return os.Getenv(t[2 : len(t)-1])
-			}
-			return t
-		})
+// splitFiles takes apart a list that ssh joined by spaces, unquoted. A word that
+// does not start with / or ~ continues the path before it, unless it names a file itself.
+func splitFiles(list string) []string {
+	if unlessNone(list) == "" {
+		return nil
 	}
-	for i, path := range a.IdentityFiles {
-		a.IdentityFiles[i] = fill(path, true)
-	}
-	a.ProxyCommand, a.proxyJump = fill(a.ProxyCommand, false), fill(a.proxyJump, false)
-
-	if name, ok := strings.CutPrefix(a.IdentityAgent, "$"); ok {
-		a.IdentityAgent = cmp.Or(os.Getenv(name), "none")
-	}
-	var err error
-	switch a.IdentityAgent {
-	case "", "none":
-	case "SSH_AUTH_SOCK":
-		a.IdentityAgent = ""
-	default:
-		a.IdentityAgent, err = absolute(a.IdentityAgent)
-	}
-	return err
-}
-
-func (a *answer) token(t, alias string) string {
-	local, _ := os.Hostname()
-	switch t[1] {
-	case '%':
-		return "%"
-	case 'C':
-		sum := sha1.Sum([]byte(local + a.Address + strconv.Itoa(a.Port) + a.User))
-		return hex.EncodeToString(sum[:])
-	case 'd':
-		dir, _ := home("")
-		return dir
-	case 'h':
-		return a.Address
-	case 'i':
-		return strconv.Itoa(os.Getuid())
-	case 'k':
-		return cmp.Or(a.HostKeyAlias, alias)
-	case 'L':
-		short, _, _ := strings.Cut(local, ".")
-		return short
-	case 'l':
-		return local
-	case 'n':
-		return alias
-	case 'p':
-		return strconv.Itoa(a.Port)
-	case 'r':
-		return a.User
-	case 'u':
-		if me, err := user.Current(); err == nil {
-			return me.Username
+	var files []string
+	for word := range strings.SplitSeq(list, " ") {
+		if last := len(files) - 1; last >= 0 && !strings.HasPrefix(word, "/") && !strings.HasPrefix(word, "~") && (!exists(word) || exists(files[last]+" "+word)) {
+			files[last] += " " + word
+		} else {
+			files = append(files, word)
 		}
 	}
-	return t
+	return files
 }

@@ -96,8 +96,15 @@ func (r Request) settle(s stream.SSH) (*stream.SSH, error) {
 		s.User = me.Username
 	}
 	var err error
-	if s.KnownHosts, err = absolute(cmp.Or(r.KnownHosts, s.KnownHosts)); err != nil {
+	configured := s.KnownHosts
+	if s.KnownHosts, err = absolute(cmp.Or(r.KnownHosts, configured), shellHome); err != nil {
 		return nil, err
+	}
+	// Naming another file to trust takes back no revocation in OpenSSH's own.
+	if filepath.IsAbs(configured) {
+		s.OtherKnownHosts = slices.DeleteFunc(slices.Concat([]string{configured}, s.OtherKnownHosts), func(path string) bool {
+			return path == s.KnownHosts || path == os.DevNull
+		})
 	}
 	inherited, paths := len(r.IdentityFiles) == 0, r.IdentityFiles
 	if inherited {
@@ -105,7 +112,7 @@ func (r Request) settle(s stream.SSH) (*stream.SSH, error) {
 	}
 	s.IdentityFiles = []string{}
 	for _, path := range paths {
-		if path, err = absolute(path); err != nil {
+		if path, err = absolute(path, shellHome); err != nil {
 			return nil, err
 		}
 		// Inherited keys are only candidates. One that the user named stays, to be missed aloud.
@@ -121,30 +128,35 @@ func exists(path string) bool {
 	return !errors.Is(err, os.ErrNotExist)
 }
 
-// absolute expands ~ and ~name, and resolves a relative path.
-func absolute(path string) (string, error) {
+// absolute expands ~name and, with home, a bare ~, and resolves a relative path.
+func absolute(path string, home func() (string, error)) (string, error) {
 	rest, tilde := strings.CutPrefix(path, "~")
 	if !tilde {
 		return filepath.Abs(path)
 	}
 	name, rest, _ := strings.Cut(rest, "/")
-	dir, err := home(name)
+	if name != "" {
+		home = func() (string, error) { return homeOf(user.Lookup(name)) }
+	}
+	dir, err := home()
 	if err != nil {
 		return "", fmt.Errorf("cannot expand %s: %w (give an absolute path)", path, err)
 	}
 	return filepath.Join(dir, rest), nil
 }
 
-// home returns the home of the named account or, for "", of this one.
-func home(name string) (string, error) {
-	lookup := func() (*user.User, error) { return user.Lookup(name) }
-	if name == "" {
-		if dir := os.Getenv("HOME"); dir != "" {
-			return dir, nil
-		}
-		lookup = user.Current
+// shellHome is what ~ means to a shell, and so in options and inventories.
+func shellHome() (string, error) {
+	if dir := os.Getenv("HOME"); dir != "" {
+		return dir, nil
 	}
-	account, err := lookup()
+	return accountHome()
+}
+
+// accountHome is what ~ means to ssh, which never looks at $HOME.
+var accountHome = func() (string, error) { return homeOf(user.Current()) }
+
+func homeOf(account *user.User, err error) (string, error) {
 	if err != nil {
 		return "", err
 	}

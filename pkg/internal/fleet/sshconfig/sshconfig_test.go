@@ -20,6 +20,9 @@ func configured(t *testing.T, config string, keys ...string) (*Client, string) {
 	}
 	home := t.TempDir()
 	t.Setenv("HOME", home)
+	real := accountHome
+	accountHome = func() (string, error) { return home, nil }
+	t.Cleanup(func() { accountHome = real })
 	files := map[string]string{"config": config, "ssh": "#!/bin/sh\nexec ssh -F \"$HOME/config\" \"$@\"\n"}
 	for _, key := range keys {
 		files[key] = ""
@@ -55,6 +58,9 @@ Host web
   IdentityAgent /run/agent-%p
   HostKeyAlias pinned
   UserKnownHostsFile "/keys/known hosts" /keys/second
+  GlobalKnownHostsFile ~/global
+  RevokedHostKeys /keys/revoked
+  CertificateFile ~/%r-cert.pub
 `
 
 func TestSettingsAreInherited(t *testing.T) {
@@ -62,7 +68,8 @@ func TestSettingsAreInherited(t *testing.T) {
 	want := &stream.SSH{
 		Address: "web.invalid", Port: 2200, User: "deploy", KnownHosts: "/keys/known hosts",
 		IdentityFiles: []string{home + "/deploy@web.invalid", home + "/second"}, IdentitiesOnly: true,
-		IdentityAgent: "/run/agent-2200", HostKeyAlias: "pinned",
+		IdentityAgent: "/run/agent-2200", HostKeyAlias: "pinned", CertificateFiles: []string{home + "/deploy-cert.pub"},
+		OtherKnownHosts: []string{"/keys/second", home + "/global"}, RevokedHostKeys: "/keys/revoked",
 	}
 	if got := resolve(t, client, Request{Host: "web"}); !reflect.DeepEqual(got, want) {
 		t.Errorf("got  %+v\nwant %+v", got, want)
@@ -74,6 +81,8 @@ func TestTheRequestOutranksTheConfiguration(t *testing.T) {
 	want := &stream.SSH{
 		Address: "web.invalid", Port: 23, User: "other", KnownHosts: home + "/mine",
 		IdentityFiles: []string{"/absent"}, IdentitiesOnly: true, IdentityAgent: "/run/agent-23", HostKeyAlias: "for-other",
+		CertificateFiles: []string{home + "/other-cert.pub"},
+		OtherKnownHosts:  []string{"/keys/known hosts", "/keys/second", home + "/global"}, RevokedHostKeys: "/keys/revoked",
 	}
 	got := resolve(t, client, Request{Host: "other@web", Port: 23, KnownHosts: "~/mine", IdentityFiles: []string{"/absent"}})
 	if !reflect.DeepEqual(got, want) {

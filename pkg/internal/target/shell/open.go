@@ -32,6 +32,8 @@ type Options struct {
 	Sudo bool
 	// Password is for sudo. Without it, sudo may not ask.
 	Password []byte
+	// atTerminal says that sudo runs in the session of the user's terminal, where it may have a ticket.
+	atTerminal bool
 	// Scripts define the functions that requests may call. Nothing else can be called.
 	Scripts []string
 	// First is sent along with the scripts, which saves a round trip.
@@ -44,6 +46,7 @@ func Open(conn transport.Conn, o Options) (*Session, []*Call, error) {
 	s := &Session{conn: conn, mark: rand.Text(), calls: make(chan *Call, maxUnanswered), lost: make(chan struct{})}
 	script := "mark=" + s.mark + "\n" + serveScript + strings.Join(o.Scripts, "\n") + "\nserve\n"
 	ready, prompt := "sinter-"+rand.Text(), rand.Text()
+	o.atTerminal = o.Sudo && o.Password == nil && transport.KeepTerminal(conn)
 	var err error
 	if s.process, err = conn.Start(bootstrap(o, ready, prompt, len(script))); err != nil {
 		conn.Close()
@@ -102,6 +105,9 @@ func Open(conn transport.Conn, o Options) (*Session, []*Call, error) {
 func bootstrap(o Options, ready, prompt string, size int) string {
 	clean := "/usr/bin/env -i PATH=" + Path + " LC_ALL=C"
 	sh := ` /bin/sh -c 'echo; echo ` + ready + `; eval "$(head -c ` + strconv.Itoa(size) + `)"'`
+	if o.atTerminal {
+		sh = " setsid -w" + sh
+	}
 	// Sudo's complaints are recognised by their English wording.
 	const sudo = "exec /usr/bin/env LC_ALL=C LANGUAGE=C sudo "
 	switch {

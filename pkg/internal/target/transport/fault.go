@@ -37,6 +37,8 @@ type faultError struct {
 	error
 }
 
+func (e faultError) Unwrap() error { return e.error }
+
 func (f Fault) errorf(format string, args ...any) error {
 	return faultError{f, fmt.Errorf(format, args...)}
 }

@@ -39,30 +39,21 @@ func (k *knownHosts) algorithms() []string {
 	return slices.Concat(recorded, certified, rest)
 }
 
-// check accepts a key that is recorded or certified for the host, and not revoked.
-func (k *knownHosts) check(offered ssh.PublicKey) error {
-	key, involved := bare(offered), []ssh.PublicKey{offered}
-	cert, isCert := offered.(*ssh.Certificate)
-	if isCert {
-		involved = append(involved, cert.SignatureKey)
+// vouch returns the line by which a key is recorded or certified for the host, or says why there is none.
+func (k *knownHosts) vouch(offered ssh.PublicKey) (int, error) {
+	key := bare(offered)
+	if line := lineOf(key, k.keys); line != 0 {
+		return line, nil
 	}
-	for _, each := range involved {
-		if line := lineOf(each, k.revoked); line != 0 {
-			return Untrusted.errorf("its host key %s is revoked by %s:%d (give the host a new key, and record that one)", describe(key), k.file, line)
-		}
-	}
-	if lineOf(key, k.keys) != 0 {
-		return nil
-	}
-	if isCert {
+	if cert, ok := offered.(*ssh.Certificate); ok {
 		if line := lineOf(cert.SignatureKey, k.authorities); line != 0 {
 			if err := k.checkCertificate(cert); err != nil {
-				return Untrusted.errorf("the certificate of its host key %s, from the authority at %s:%d, is not valid: %v (issue a new one)", describe(key), k.file, line, err)
+				return 0, Untrusted.errorf("the certificate of its host key %s, from the authority at %s:%d, is not valid: %v (issue a new one)", describe(key), k.file, line, err)
 			}
-			return nil
+			return line, nil
 		}
 	}
-	return k.refusal(key)
+	return 0, k.refusal(key)
 }
 
 func (k *knownHosts) checkCertificate(cert *ssh.Certificate) error {
@@ -77,8 +68,11 @@ func (k *knownHosts) checkCertificate(cert *ssh.Certificate) error {
 	return new(ssh.CertChecker).CheckCert(principal, cert)
 }
 
+// identity is the name under which OpenSSH records the host.
+func (k *knownHosts) identity() string { return k.identities[len(k.identities)-1] }
+
 func (k *knownHosts) refusal(key ssh.PublicKey) error {
-	identity := k.identities[len(k.identities)-1]
+	identity := k.identity()
 	switch {
 	case k.keys != nil:
 		at := max(0, slices.IndexFunc(k.keys, func(known knownKey) bool { return known.Type() == key.Type() }))

@@ -28,17 +28,31 @@ type keys struct {
 func findKeys(s *stream.SSH, wait time.Duration) *keys {
 	k := new(keys)
 	k.others = k.askAgent(cmp.Or(s.IdentityAgent, os.Getenv("SSH_AUTH_SOCK")), wait)
+	certificates := slices.Clone(s.CertificateFiles)
 	for _, path := range s.IdentityFiles {
-		if err := k.addIdentity(path); err != nil {
-			k.remarks = append(k.remarks, fmt.Sprintf("%s %v", path, err))
+		if _, ok := readPublic(path).(*ssh.Certificate); ok {
+			certificates = append(certificates, path)
 		} else {
-			k.used = append(k.used, path)
+			k.note(path, k.addIdentity(path))
 		}
+	}
+	// Each goes to the front, because a server that is given certificates seldom takes the bare key.
+	for _, path := range slices.Backward(certificates) {
+		k.note(path, k.addCertificate(path))
 	}
 	if s.IdentitiesOnly {
 		k.others = nil
 	}
 	return k
+}
+
+// note records that a file gave a key, or why it did not.
+func (k *keys) note(path string, unusable error) {
+	if unusable != nil {
+		k.remarks = append(k.remarks, fmt.Sprintf("%s %v", path, unusable))
+	} else {
+		k.used = append(k.used, path)
+	}
 }
 
 func (k *keys) askAgent(socket string, wait time.Duration) (signers []ssh.Signer) {

@@ -1,21 +1,18 @@
 package transport
 
 import (
-	"bufio"
 	"crypto/hmac"
 	"crypto/sha1"
 	"encoding/base64"
 	"errors"
 	"fmt"
 	"io/fs"
-	"os"
 	"regexp"
 	"slices"
 	"strings"
 
 	"golang.org/x/crypto/ssh"
 
-	"github.com/sinter/sinter/pkg/internal/syntax/text"
 	"github.com/sinter/sinter/pkg/stream"
 )
 
@@ -39,8 +36,9 @@ type knownKey struct {
 	line int
 }
 
-func readKnownHosts(s *stream.SSH) (*knownHosts, error) {
-	k := &knownHosts{file: s.KnownHosts, name: strings.ToLower(s.Address)}
+// readKnownHosts reads the file at path for the host that s describes. A missing file knows no host.
+func readKnownHosts(path string, s *stream.SSH) (*knownHosts, error) {
+	k := &knownHosts{file: path, name: strings.ToLower(s.Address)}
 	if s.HostKeyAlias != "" {
 		k.name = strings.ToLower(s.HostKeyAlias)
 	}
@@ -52,30 +50,21 @@ func readKnownHosts(s *stream.SSH) (*knownHosts, error) {
 		k.identities = append(k.identities, k.name)
 	}
 
-	file, err := os.Open(k.file)
+	index, err := indexOf(path)
 	if errors.Is(err, fs.ErrNotExist) {
-		return k, nil // every key is unknown, and the refusal shows the fingerprint
+		return k, nil
 	} else if err != nil {
-		return nil, Untrusted.errorf("cannot read the known hosts: %w (name a readable file with --known-hosts)", err)
+		return nil, Untrusted.errorf("cannot read the known hosts in %s: %w (name a readable known_hosts file with --known-hosts)", path, err)
 	}
-	defer file.Close()
-	lines := bufio.NewScanner(text.Decode(file))
-	lines.Buffer(nil, 1<<20)
-	for number := 1; lines.Scan(); number++ {
-		if err := k.add(strings.Fields(lines.Text()), number); err != nil {
+	for _, line := range index.candidates(k.identities) {
+		if err := k.add(line.fields, line.number); err != nil {
 			return nil, err
 		}
-	}
-	if err := lines.Err(); err != nil {
-		return nil, Untrusted.errorf("cannot read the known hosts in %s: %w (name a known_hosts file with --known-hosts)", k.file, err)
 	}
 	return k, nil
 }
 
 func (k *knownHosts) add(fields []string, line int) error {
-	if len(fields) == 0 || strings.HasPrefix(fields[0], "#") {
-		return nil
-	}
 	list := &k.keys
 	switch fields[0] {
 	case "@revoked":

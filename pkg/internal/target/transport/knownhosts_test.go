@@ -66,7 +66,7 @@ func TestKnownHostsDecide(t *testing.T) {
 			if c.offered == nil {
 				c.offered = host.PublicKey()
 			}
-			known, err := readKnownHosts(&stream.SSH{Address: "Web.Test", Port: max(c.port, 22), HostKeyAlias: c.alias, KnownHosts: write(t, fill.Replace(c.file))})
+			known, err := readTrust(&stream.SSH{Address: "Web.Test", Port: max(c.port, 22), HostKeyAlias: c.alias, KnownHosts: write(t, fill.Replace(c.file))})
 			if err == nil {
 				if err = known.check(c.offered); err != nil {
 					wantError(t, err, ssh.FingerprintSHA256(host.PublicKey()))

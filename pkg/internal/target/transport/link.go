@@ -15,8 +15,8 @@ type link struct {
 	net.Conn
 	// hangUp releases the Conn and whatever it runs through. It must not block.
 	hangUp func()
-	// lastWords returns what a proxy command complained of, ready to append to a message.
-	lastWords func() string
+	// proxyError returns what a proxy command printed, ready to append to a message.
+	proxyError func() string
 	// heard and arrived are set by each read: for the watchdog, and for whoever waits.
 	heard   atomic.Bool
 	arrived chan struct{}
@@ -25,7 +25,7 @@ type link struct {
 }
 
 func newLink(conn net.Conn, hangUp func()) *link {
-	l := &link{Conn: conn, hangUp: hangUp, arrived: make(chan struct{}, 1), lastWords: func() string { return "" }}
+	l := &link{Conn: conn, hangUp: hangUp, arrived: make(chan struct{}, 1), proxyError: func() string { return "" }}
 	l.life, l.end = context.WithCancelCause(context.Background())
 	return l
 }

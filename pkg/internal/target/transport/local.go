@@ -19,6 +19,25 @@ type local struct {
 	mu     sync.Mutex
 	pipes  []*os.File
 	closed bool
+	// keepTerminal leaves commands in this process's session.
+	keepTerminal bool
+}
+
+// KeepTerminal has a local Conn start its commands in the session of this process's terminal,
+// to which sudo ties a ticket. It reports whether conn is local and there is a terminal.
+// The command must then leave that session itself, as setsid(1) does.
+func KeepTerminal(conn Conn) bool {
+	l, ok := conn.(*local)
+	if !ok {
+		return false
+	}
+	terminal, err := os.Open("/dev/tty")
+	if err != nil {
+		return false
+	}
+	terminal.Close()
+	l.keepTerminal = true
+	return true
 }
 
 func dialLocal(ctx context.Context) Conn {
@@ -58,7 +77,7 @@ func (l *local) start(command string) (*Process, error) {
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = inR, outW, errW
 	// In a session of its own, Ctrl-C cannot cut a step in half, and a program
 	// that opens /dev/tty fails as it would over SSH and is not stopped for ever.
-	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
+	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: !l.keepTerminal, Setpgid: l.keepTerminal}
 	if err := cmd.Start(); err != nil {
 		return nil, err
 	}

@@ -1,6 +1,7 @@
 package transport
 
 import (
+	"cmp"
 	"fmt"
 	"net"
 	"os"
@@ -18,7 +19,7 @@ func reachByCommand(command string) (*link, error) {
 	}
 	defer far.Close()
 	var said tail
-	cmd := exec.Command("/bin/sh", "-c", "exec "+command)
+	cmd := exec.Command(cmp.Or(os.Getenv("SHELL"), "/bin/sh"), "-c", "exec "+command)
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = far, far, &said
 	cmd.WaitDelay = 100 * time.Millisecond // a child of the command may keep its stderr
 	if err := cmd.Start(); err != nil {
@@ -34,7 +35,7 @@ func reachByCommand(command string) (*link, error) {
 		near.Close()
 		cmd.Process.Signal(syscall.SIGHUP)
 	})
-	l.lastWords = func() string {
+	l.proxyError = func() string {
 		select {
 		case <-ended:
 			if text := strings.Join(strings.Fields(string(said)), " "); text != "" {

@@ -12,7 +12,7 @@ import (
 )
 
 // reach opens the way to a host's SSH port.
-func reach(ctx context.Context, s *stream.SSH, p patience) (*link, error) {
+func reach(ctx context.Context, s *stream.SSH, p timeouts) (*link, error) {
 	switch {
 	case s.Jump != nil:
 		return reachByJump(ctx, s, p)
@@ -36,7 +36,7 @@ func reach(ctx context.Context, s *stream.SSH, p patience) (*link, error) {
 	return nil, Unreachable.errorf("%w", err)
 }
 
-func reachByJump(ctx context.Context, s *stream.SSH, p patience) (*link, error) {
+func reachByJump(ctx context.Context, s *stream.SSH, p timeouts) (*link, error) {
 	jump, err := connect(ctx, s.Jump, p)
 	if err != nil {
 		return nil, fmt.Errorf("jump host %s@%s: %w", s.Jump.User, endpoint(s.Jump), err)

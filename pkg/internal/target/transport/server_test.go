@@ -75,18 +75,18 @@ func startServer(t *testing.T) *server {
 				return
 			}
 			s.conns <- conn
-			go serve(muffled{conn, &s.silent}, config)
+			go serve(silenceable{conn, &s.silent}, config)
 		}
 	}()
 	return s
 }
 
-type muffled struct {
+type silenceable struct {
 	net.Conn
 	silent *atomic.Bool
 }
 
-func (m muffled) Write(p []byte) (int, error) {
+func (m silenceable) Write(p []byte) (int, error) {
 	if m.silent.Load() {
 		return len(p), nil
 	}

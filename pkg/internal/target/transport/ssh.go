@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"net"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -18,8 +19,8 @@ import (
 	"github.com/sinter/sinter/pkg/stream"
 )
 
-// patience bounds the waits on a connection.
-type patience struct {
+// timeouts bounds the waits on a connection.
+type timeouts struct {
 	// reach is for opening the way to a host, and login for all that follows up to a command.
 	reach, login time.Duration
 	// agent is for an agent's list of keys.
@@ -28,7 +29,7 @@ type patience struct {
 	silence time.Duration
 }
 
-var usualPatience = patience{reach: 15 * time.Second, login: 30 * time.Second, agent: 3 * time.Second, silence: 40 * time.Second}
+var defaultTimeouts = timeouts{reach: 15 * time.Second, login: 30 * time.Second, agent: 3 * time.Second, silence: 40 * time.Second}
 
 // keepalive is a request that no server grants and every one answers.
 const keepalive = "keepalive@openssh.com"
@@ -37,13 +38,13 @@ const keepalive = "keepalive@openssh.com"
 type remote struct {
 	client *ssh.Client
 	link   *link
-	patience
+	timeouts
 }
 
 func endpoint(s *stream.SSH) string { return net.JoinHostPort(s.Address, strconv.Itoa(s.Port)) }
 
-func connect(ctx context.Context, s *stream.SSH, p patience) (*remote, error) {
-	known, err := readKnownHosts(s)
+func connect(ctx context.Context, s *stream.SSH, p timeouts) (*remote, error) {
+	known, err := readTrust(s)
 	if err != nil {
 		return nil, err
 	}
@@ -58,7 +59,7 @@ func connect(ctx context.Context, s *stream.SSH, p patience) (*remote, error) {
 			return nil, err
 		}
 		stop := context.AfterFunc(ctx, func() { way.fail(context.Cause(ctx)) })
-		_, filesFirst := crowdedOut.Load(account)
+		_, filesFirst := tryFilesFirst.Load(account)
 		keys.allowSigning(p.login)
 		r, err := logIn(way, s, known, keys.inOrder(filesFirst), p)
 		if err == nil {
@@ -68,15 +69,15 @@ func connect(ctx context.Context, s *stream.SSH, p patience) (*remote, error) {
 		if filesFirst || !tooManyKeys(err) && !agentRefused(err) || len(keys.others) == 0 || len(keys.files) == 0 {
 			return nil, explainLogin(err, way, keys)
 		}
-		crowdedOut.Store(account, true)
+		tryFilesFirst.Store(account, true)
 	}
 }
 
-// crowdedOut holds the accounts whose login ended on the agent's keys before
+// tryFilesFirst holds the accounts whose login ended on the agent's keys before
 // the identity files had their turn. Servers ban a client that keeps doing that.
-var crowdedOut sync.Map
+var tryFilesFirst sync.Map
 
-func logIn(way *link, s *stream.SSH, known *knownHosts, keys []ssh.Signer, p patience) (*remote, error) {
+func logIn(way *link, s *stream.SSH, known *trust, keys []ssh.Signer, p timeouts) (*remote, error) {
 	defer way.failAfter(p.login, "the SSH login did not finish within %v (check that sshd listens on this port, and that the host is not overloaded)").Stop()
 	// These leave out SHA-1 key exchange, and lead with the cheapest: ML-KEM or X25519, and AES-GCM.
 	algorithms := ssh.SupportedAlgorithms()
@@ -85,6 +86,7 @@ func logIn(way *link, s *stream.SSH, known *knownHosts, keys []ssh.Signer, p pat
 		ClientVersion:     "SSH-2.0-Sinter_" + strings.ReplaceAll(version.Number, "-", "_"),
 		User:              s.User,
 		Auth:              []ssh.AuthMethod{ssh.PublicKeys(keys...)},
+		AuthCallback:      requireKeyLogin,
 		HostKeyAlgorithms: known.algorithms(),
 		HostKeyCallback:   func(_ string, _ net.Addr, key ssh.PublicKey) error { return known.check(key) },
 	})
@@ -92,7 +94,19 @@ func logIn(way *link, s *stream.SSH, known *knownHosts, keys []ssh.Signer, p pat
 		return nil, err
 	}
 	go way.watch(p.silence, func() { conn.SendRequest(keepalive, true, nil) })
-	return &remote{client: ssh.NewClient(conn, channels, requests), link: way, patience: p}, nil
+	return &remote{client: ssh.NewClient(conn, channels, requests), link: way, timeouts: p}, nil
+}
+
+// requireKeyLogin ends a login that no key can finish, and says what the server wants in its place.
+func requireKeyLogin(login *ssh.ClientAuthContext) (ssh.AuthMethod, error) {
+	switch wanted := strings.Join(login.AllowedMethods, " or "); {
+	case wanted == "", slices.Contains(login.AllowedMethods, "publickey"):
+		return nil, nil
+	case len(login.PartialSuccessMethods) > 0:
+		return nil, LoginRefused.errorf("the server accepted a key, and then asked for %s as well, which Sinter cannot give (let this user in by key alone: see AuthenticationMethods in its sshd_config)", wanted)
+	default:
+		return nil, LoginRefused.errorf("the server allows only %s logins, and Sinter logs in by key (set PubkeyAuthentication yes in its sshd_config, and check AuthenticationMethods)", wanted)
+	}
 }
 
 // The library gives these failures no type of their own.
@@ -119,7 +133,7 @@ func explainLogin(err error, way *link, keys *keys) error {
 	case noKeyAccepted(err):
 		return LoginRefused.errorf("authentication failed with %s (check the user, and name a key that it may log in with by --identity; Sinter uses no login passwords)", keys)
 	case errors.Is(cause, io.EOF), errors.Is(cause, syscall.ECONNRESET), errors.Is(cause, syscall.EPIPE):
-		return fmt.Errorf("the connection closed during the login%s (check that sshd listens on this port, and see its log)", way.lastWords())
+		return fmt.Errorf("the connection closed during the login%s (check that sshd listens on this port, and see its log)", way.proxyError())
 	case !errors.Is(cause, net.ErrClosed):
 		return cause
 	}

@@ -27,7 +27,7 @@ func wantError(t *testing.T, err error, texts ...string) {
 }
 
 func TestASilentServerIsGivenUpOn(t *testing.T) {
-	s, p := startServer(t), usualPatience
+	s, p := startServer(t), defaultTimeouts
 	s.silent.Store(true)
 	p.login = 50 * time.Millisecond
 	_, err := connect(t.Context(), &s.settings, p)
@@ -39,7 +39,7 @@ func TestASilentServerIsGivenUpOn(t *testing.T) {
 
 func TestKeepalivesTellAQuietCommandFromADeadLink(t *testing.T) {
 	t.Parallel()
-	s, p := startServer(t), usualPatience
+	s, p := startServer(t), defaultTimeouts
 	p.silence = time.Second
 	conn := must(connect(t.Context(), &s.settings, p))
 	process := must(conn.Start("sleep 2; echo; cat"))
@@ -97,7 +97,7 @@ func listenForAgent(t *testing.T) net.Listener {
 }
 
 func TestAHungAgentIsPassedOver(t *testing.T) {
-	s, p := startServer(t), usualPatience
+	s, p := startServer(t), defaultTimeouts
 	s.settings.IdentityAgent, p.agent = listenForAgent(t).Addr().String(), 50*time.Millisecond
 	conn, err := connect(t.Context(), &s.settings, p)
 	if err != nil {

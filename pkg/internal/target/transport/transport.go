@@ -34,7 +34,7 @@ func Dial(ctx context.Context, s *stream.SSH) (Conn, error) {
 	if s == nil {
 		return dialLocal(ctx), nil
 	}
-	conn, err := connect(ctx, s, usualPatience)
+	conn, err := connect(ctx, s, defaultTimeouts)
 	if err != nil {
 		noteFault(ctx, err)
 		return nil, exit.Errorf(stream.ClassConnect, "cannot connect to %s@%s: %w", s.User, endpoint(s), err)
