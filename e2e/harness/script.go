@@ -3,10 +3,10 @@ package harness
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"os"
 	"os/exec"
 	"regexp"
-	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -22,6 +22,13 @@ func Scripts(t *testing.T, dir string) {
 		Dir:                dir,
 		RequireUniqueNames: true,
 		UpdateScripts:      os.Getenv("SINTER_TEST_UPDATE") != "",
+		Condition: func(name string) (bool, error) {
+			system, ok := strings.CutPrefix(name, "system:")
+			if !ok {
+				return false, fmt.Errorf("unknown condition %q", name)
+			}
+			return lab.System(system) == lab.DefaultSystem(), nil
+		},
 		Setup: func(env *testscript.Env) error {
 			w := New(env.T().(scriptT).T)
 			w.Dir = env.WorkDir
@@ -31,13 +38,14 @@ func Scripts(t *testing.T, dir string) {
 			return nil
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
-			"exits":  command((*script).exits, 2, "exits CODE PROGRAM [ARG...]"),
-			"sinter": command((*script).sinter, 0, "sinter [ARG...] (for a failure: exits CODE sinter ...)"),
-			"host":   command((*script).host, 0, "host [python]"),
-			"link":   command((*script).link, 2, "link NAME cut|silence [BYTES], link NAME restore, link NAME connections N"),
-			"expand": command((*script).expand, 1, "expand FILE..."),
-			"need":   command((*script).need, 1, "need root|PROGRAM..."),
-			"on":     on,
+			"exits":   command((*script).exits, 2, "exits CODE PROGRAM [ARG...]"),
+			"sinter":  command((*script).sinter, 0, "sinter [ARG...] (for a failure: exits CODE sinter ...)"),
+			"host":    command((*script).host, 0, "host [python] [SYSTEM]"),
+			"network": command((*script).network, 2, "network HOST HOST..."),
+			"link":    command((*script).link, 2, "link NAME cut|silence [BYTES], link NAME restore, link NAME connections N"),
+			"expand":  command((*script).expand, 1, "expand FILE..."),
+			"need":    command((*script).need, 1, "need root|PROGRAM..."),
+			"on":      on,
 		},
 	})
 }
@@ -89,11 +97,15 @@ func (s *script) sinter(ts *testscript.TestScript, args []string) {
 }
 
 func (s *script) host(ts *testscript.TestScript, args []string) {
-	python := slices.Equal(args, []string{"python"})
-	if len(args) > 0 && !python {
-		ts.Fatalf("usage: host [python]")
+	var c lab.Config
+	for _, arg := range args {
+		if arg == "python" {
+			c.Python = true
+		} else {
+			c.System = lab.System(arg)
+		}
 	}
-	h := s.HostWith(lab.Config{Python: python})
+	h := s.HostWith(c)
 	near, far := h.Name, strings.Replace(h.Name, "lab", "far", 1)
 	s.hosts[near], s.links[near], s.links[far] = h, h.Near, h.Far
 	for _, name := range []string{near, far} {
@@ -106,14 +118,30 @@ func (s *script) host(ts *testscript.TestScript, args []string) {
 	ts.Setenv("LAB_KEY", h.Key)
 }
 
+func (s *script) network(ts *testscript.TestScript, names []string) {
+	var hosts []*Host
+	for _, name := range names {
+		hosts = append(hosts, s.named(ts, name))
+	}
+	s.Network(hosts...)
+	for _, h := range hosts {
+		ts.Setenv(strings.ToUpper(h.Name)+"_ADDRESS", h.Address)
+	}
+}
+
+func (s *script) named(ts *testscript.TestScript, name string) *Host {
+	h := s.hosts[name]
+	if h == nil {
+		ts.Fatalf("no host %s (start it with host)", name)
+	}
+	return h
+}
+
 func on(ts *testscript.TestScript, negated bool, args []string) {
 	if len(args) < 2 {
 		ts.Fatalf("usage: on HOST SCRIPT")
 	}
-	h := ts.Value(scriptKey{}).(*script).hosts[args[0]]
-	if h == nil {
-		ts.Fatalf("no host %s (start it with host)", args[0])
-	}
+	h := ts.Value(scriptKey{}).(*script).named(ts, args[0])
 	cmd := h.Command(strings.Join(args[1:], " "))
 	cmd.Stdout, cmd.Stderr = ts.Stdout(), ts.Stderr()
 	err := cmd.Run()

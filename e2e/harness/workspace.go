@@ -115,6 +115,18 @@ func (w *Workspace) HostWith(c lab.Config) *Host {
 	return host
 }
 
+// Network puts hosts on a private network, where they know each other by name.
+func (w *Workspace) Network(hosts ...*Host) {
+	w.t.Helper()
+	var members []*lab.Host
+	for _, h := range hosts {
+		members = append(members, h.Host)
+	}
+	network, err := lab.Connect(members...)
+	must(w.t, err)
+	w.t.Cleanup(func() { network.Close() })
+}
+
 // Run runs a script on the host as root, under sh -e and without SSH, and
 // returns its standard output.
 func (h *Host) Run(script string) string {

@@ -1,4 +1,4 @@
-// Package lab owns throw-away Debian 12 hosts on this machine, each with real
+// Package lab owns throw-away Linux hosts on this machine, each with real
 // systemd, sshd, sudo and apt, and the links that lead to them. It knows nothing
 // of Sinter but the spelling of its target options. It needs Linux and root.
 package lab
@@ -26,6 +26,7 @@ const FarRTT = 50 * time.Millisecond
 // Config says how a host differs from the usual one.
 type Config struct {
 	Name    string // the hostname; lab1 if empty
+	System  System // DefaultSystem if empty
 	Python  bool   // keep Python, which dnf and Ansible need
 	Durable bool   // let fsync reach the disk, as a measurement must
 }
@@ -33,6 +34,8 @@ type Config struct {
 // Host is a running machine.
 type Host struct {
 	Name       string
+	System     System
+	Address    string // on its private network, once it has joined one
 	Key        string // the private key of User
 	KnownHosts string // a file with the host's Ed25519 key, for both links
 	Near, Far  *Link
@@ -49,7 +52,8 @@ func Boot(c Config) (*Host, error) {
 	if os.Geteuid() != 0 {
 		return nil, errors.New("cannot start a lab host: not root (run this with sudo)")
 	}
-	image, err := prepare()
+	system := cmp.Or(c.System, DefaultSystem())
+	layers, err := image(system)
 	if err != nil {
 		return nil, err
 	}
@@ -60,19 +64,20 @@ func Boot(c Config) (*Host, error) {
 	defer held.Close()
 	h := &Host{
 		Name:       cmp.Or(c.Name, "lab1"),
-		Key:        filepath.Join(image, "key"),
+		System:     system,
+		Key:        keyPath(),
 		KnownHosts: filepath.Join(held.Name(), "known_hosts"),
 		dir:        held.Name(),
 	}
-	if err := h.boot(c, image, held); err != nil {
+	if err := h.boot(c, layers, held); err != nil {
 		log, _ := os.ReadFile(filepath.Join(h.dir, "log"))
 		return nil, errors.Join(fmt.Errorf("cannot start %s: %w\n%s", h.Name, err, log), h.Close())
 	}
 	return h, nil
 }
 
-func (h *Host) boot(c Config, image string, held *os.File) error {
-	if err := h.startKeeper(c, image, held); err != nil {
+func (h *Host) boot(c Config, layers string, held *os.File) error {
+	if err := h.startKeeper(c, layers, held); err != nil {
 		return err
 	}
 	if err := h.awaitSystemd(); err != nil {
@@ -92,7 +97,7 @@ func (h *Host) boot(c Config, image string, held *os.File) error {
 	return os.WriteFile(h.KnownHosts, []byte(known), 0o644)
 }
 
-func (h *Host) startKeeper(c Config, image string, held *os.File) error {
+func (h *Host) startKeeper(c Config, layers string, held *os.File) error {
 	script := filepath.Join(h.dir, "host.sh")
 	if err := os.WriteFile(script, []byte(hostScript), 0o644); err != nil {
 		return err
@@ -106,7 +111,7 @@ func (h *Host) startKeeper(c Config, image string, held *os.File) error {
 	if c.Durable {
 		options = "rw"
 	}
-	keeper := exec.Command("bash", script, "keep", h.dir, filepath.Join(image, "base"), h.Name, options, strconv.FormatBool(c.Python))
+	keeper := exec.Command("bash", script, "keep", h.dir, layers, h.Name, options, strconv.FormatBool(c.Python))
 	keeper.Stderr = log
 	keeper.ExtraFiles = []*os.File{held}
 	// In a session of its own, the keeper outlives a Ctrl-C and cleans up after it.

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# host.sh keep DIR BASE NAME OVERLAY_OPTIONS PYTHON runs one lab host until stdin closes.
+# host.sh keep DIR LAYERS NAME OVERLAY_OPTIONS PYTHON runs one lab host until stdin closes.
 # host.sh discard DIR removes what is left of one.
 #
 # Waiting on a pipe means that the host goes away however its owner ends, SIGKILL included.
@@ -11,12 +11,20 @@ group=$(findmnt -n -t cgroup2 -o TARGET | sed -n 1p)$(sed -n 's/^0:://p' /proc/s
 
 # boot runs as PID 1 of the host's new namespaces and becomes its systemd.
 boot() {
-	local base=$1 name=$2 options=$3 python=$4 root=$dir/root node pid
+	local layers=$1 name=$2 options=$3 python=$4 root=$dir/root node pid variable
 	# /proc is still the controller's here, so this is the PID as seen from outside.
 	read -r pid _ </proc/self/stat
-	mount -t overlay overlay -o "lowerdir=$base,upperdir=$dir/upper,workdir=$dir/work,$options" "$root"
+	mount -t overlay overlay -o "lowerdir=$layers,upperdir=$dir/upper,workdir=$dir/work,$options" "$root"
 	mount -t proc proc "$root/proc"
 	mount --bind -o ro "$root/proc/sys" "$root/proc/sys"
+	# A host may change the settings of its own network and name, and no other. Some of
+	# netfilter's are the whole machine's, though each network namespace shows them.
+	for node in "$root"/proc/sys/{net,kernel/hostname,kernel/domainname}; do
+		mount --bind "$node" "$node"
+		mount -o remount,bind,rw "$node"
+	done
+	node=$root/proc/sys/net/netfilter
+	[ ! -d "$node" ] || mount --bind -o ro "$node" "$node"
 	mount -t sysfs -o ro sysfs "$root/sys"
 	mount -t cgroup2 cgroup2 "$root/sys/fs/cgroup"
 	mount -t tmpfs -o mode=755 tmpfs "$root/run"
@@ -34,7 +42,9 @@ boot() {
 	/usr/bin/umount -l /.old
 	/usr/bin/rmdir /.old
 	echo "$pid"
-	exec /usr/bin/env -i container=lab /usr/bin/setpriv \
+	# The env of uutils 0.0.30 forks, so through env -i systemd would not be PID 1.
+	for variable in $(compgen -e); do export -n "${variable?}"; done
+	container=lab exec /usr/bin/setpriv \
 		--bounding-set -sys_module,-sys_time,-sys_rawio,-mknod,-syslog,-audit_control,-audit_read /sbin/init >&2
 }
 

@@ -2,13 +2,8 @@ package lab
 
 import (
 	"bytes"
-	"fmt"
 	"net"
-	"os"
-	"runtime"
 	"time"
-
-	"golang.org/x/sys/unix"
 )
 
 // chunk is bytes on their way.
@@ -24,7 +19,7 @@ func (l *Link) relay(client *net.TCPConn) {
 	l.mu.Unlock()
 
 	time.Sleep(l.rtt) // the TCP handshake
-	server, err := l.host.dialSSH()
+	server, err := l.host.Dial(22)
 	if err != nil {
 		return
 	}
@@ -129,31 +124,4 @@ func (l *Link) isSilent() bool {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	return l.silent
-}
-
-// dialSSH connects to port 22 from inside the host's network namespace. A
-// socket stays in the namespace in which it was made.
-func (h *Host) dialSSH() (*net.TCPConn, error) {
-	theirs, err := os.Open(fmt.Sprintf("/proc/%d/ns/net", h.pid))
-	if err != nil {
-		return nil, err
-	}
-	defer theirs.Close()
-
-	runtime.LockOSThread()
-	defer runtime.UnlockOSThread()
-	ours, err := os.Open("/proc/thread-self/ns/net")
-	if err != nil {
-		return nil, err
-	}
-	defer ours.Close()
-	if err := unix.Setns(int(theirs.Fd()), unix.CLONE_NEWNET); err != nil {
-		return nil, err
-	}
-	defer func() {
-		if err := unix.Setns(int(ours.Fd()), unix.CLONE_NEWNET); err != nil {
-			panic(fmt.Errorf("cannot leave the network namespace of %s: %w", h.Name, err))
-		}
-	}()
-	return net.DialTCP("tcp4", nil, &net.TCPAddr{IP: net.IPv4(127, 0, 0, 1), Port: 22})
 }
