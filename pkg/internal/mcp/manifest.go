@@ -8,6 +8,7 @@ import (
 
 	"github.com/sinter/sinter/pkg/internal/recipe"
 	"github.com/sinter/sinter/pkg/internal/recipe/model"
+	"github.com/sinter/sinter/pkg/internal/syntax/address"
 	"github.com/sinter/sinter/pkg/internal/syntax/diag"
 	"github.com/sinter/sinter/pkg/internal/syntax/document"
 	"github.com/sinter/sinter/pkg/stream"
@@ -123,7 +124,7 @@ func inspectManifest(_ context.Context, in manifest) (outline, error) {
 	}
 	declared := map[string]stream.Resource{}
 	for _, r := range l.records.Resources {
-		declared[(&model.Node{Subject: stream.Subject{ID: r.ID, LoopIndex: r.LoopIndex}}).Label()] = r
+		declared[address.New(r.ID, r.LoopIndex).String()] = r
 	}
 	o := outline{[]resourceOutline{}, []handlerOutline{}, []varOutline{}}
 	for _, n := range l.program.Nodes {

@@ -20,7 +20,15 @@ type Probes struct {
 
 // Probes evaluates a handler's programs for this host.
 func (r *Run) Probes(h *Handler) (Probes, error) {
-	return h.probes(expr.Scope{Vars: r.program.vars, Facts: r.facts})
+	probes, err := h.probes(expr.Scope{Vars: r.program.vars, Facts: r.facts})
+	for _, program := range []*kind.Program{probes.Check, probes.Verify} {
+		if program != nil && h.Sensitive {
+			for _, arg := range program.Args {
+				r.learn(string(arg))
+			}
+		}
+	}
+	return probes, err
 }
 
 func (h *Handler) probes(scope expr.Scope) (Probes, error) {

@@ -1,9 +1,8 @@
 package model
 
 import (
-	"strconv"
-
 	"github.com/sinter/sinter/pkg/internal/kind"
+	"github.com/sinter/sinter/pkg/internal/syntax/address"
 	"github.com/sinter/sinter/pkg/internal/syntax/diag"
 	"github.com/sinter/sinter/pkg/internal/syntax/field"
 	"github.com/sinter/sinter/pkg/internal/syntax/value"
@@ -56,12 +55,7 @@ type Node struct {
 }
 
 // Label returns "id", or "id[N]" for an item of a loop.
-func (n *Node) Label() string {
-	if n.LoopIndex == nil {
-		return n.ID
-	}
-	return n.ID + "[" + strconv.Itoa(*n.LoopIndex) + "]"
-}
+func (n *Node) Label() string { return address.New(n.ID, n.LoopIndex).String() }
 
 // Edge ties a node to another.
 type Edge struct {

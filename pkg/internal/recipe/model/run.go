@@ -17,6 +17,9 @@ import (
 type Sources struct {
 	// Secret decrypts an age file. It is called only when a value is needed.
 	Secret func(path string) ([]byte, error)
+	// Learn, if set, is told each sensitive value as it becomes known: a decrypted secret,
+	// an evaluated field, a rendered template. It may be told one many times.
+	Learn func(text string)
 }
 
 // Run evaluates a program for one host. It is not safe for concurrent use.
@@ -70,6 +73,9 @@ func (r *Run) Bind(n *Node) (b Bound, err error) {
 	if err != nil {
 		return b, err
 	}
+	if in.sensitive {
+		n.eachSensitiveField(with, r.learn)
+	}
 	spec, _ := n.newSpec()
 	if err := decodeWith(n, spec, with); err != nil {
 		return b, err
@@ -103,7 +109,9 @@ func (r *Run) decrypt(path string) ([]byte, error) {
 	if r.sources.Secret == nil {
 		return nil, errors.New("cannot decrypt " + path + ": this run has no keys")
 	}
-	return r.sources.Secret(path)
+	plaintext, err := r.sources.Secret(path)
+	r.learn(string(plaintext))
+	return plaintext, err
 }
 
 // inputs is the [kind.Inputs] of one node on one host.
@@ -169,6 +177,9 @@ func (in *inputs) Render(t kind.Template) (string, error) {
 		}
 	}
 	v, err := in.known(template.Render(t, in.node.root, in.scope))
+	if in.sensitive {
+		in.run.learn(v.Text)
+	}
 	return v.Text, err
 }
 

@@ -3,10 +3,10 @@ package statefile
 import (
 	"maps"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/sinter/sinter/pkg/internal/recipe/model"
+	"github.com/sinter/sinter/pkg/internal/syntax/address"
 	"github.com/sinter/sinter/pkg/internal/syntax/diag"
 	"github.com/sinter/sinter/pkg/internal/syntax/value"
 )
@@ -47,10 +47,7 @@ func (l *loader) index() index {
 			all[ref] = append(all[ref], match{s, s.members, s.identity()})
 		}
 		for _, m := range s.members {
-			label := s.identity()
-			if m.LoopIndex != nil {
-				label += "[" + strconv.Itoa(*m.LoopIndex) + "]"
-			}
+			label := address.New(s.identity(), m.LoopIndex).String()
 			for _, scope := range scopes[:2] {
 				if ref := (reference{scope, m.name.Text}); ref.name != s.id {
 					all[ref] = append(all[ref], match{s, []*member{m}, label})

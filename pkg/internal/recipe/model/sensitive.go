@@ -1,0 +1,77 @@
+package model
+
+import (
+	"github.com/sinter/sinter/pkg/internal/lang/expr"
+	"github.com/sinter/sinter/pkg/internal/syntax/value"
+	"github.com/sinter/sinter/pkg/internal/target/facts"
+)
+
+// SensitiveTexts lists, once each, the sensitive values that are known before
+// any resource is evaluated: the sensitive vars, what is written in sensitive
+// resources and handlers but for their identifiers and settings, and the
+// secrets that sources can decrypt. Later ones go to [Sources.Learn].
+func (p *Program) SensitiveTexts(sources Sources) []string {
+	var all []string
+	seen := map[string]bool{"": true}
+	add := func(text string) {
+		if !seen[text] {
+			seen[text], all = true, append(all, text)
+		}
+	}
+	eachSensitive(p.vars, false, add)
+	for _, n := range p.Nodes {
+		if !n.Sensitive {
+			continue
+		}
+		// What needs a host or a secret stays unknown here.
+		with, _ := expr.Interpolate(n.with, n.scope(p.vars, facts.Unknown(), nil))
+		n.eachSensitiveField(with, add)
+		for _, path := range n.Secrets {
+			if sources.Secret == nil {
+				break
+			}
+			// Without a key, the resource that needs it fails, and nothing is known that could leak.
+			if plaintext, err := sources.Secret(path); err == nil {
+				add(string(plaintext))
+			}
+		}
+	}
+	for _, h := range p.Handlers {
+		probes, _ := expr.Interpolate(value.ListOf(h.check, h.verify), expr.Scope{Vars: p.vars, Facts: facts.Unknown()})
+		for _, probe := range probes.Items {
+			args, _ := probe.Get("args")
+			eachSensitive(args, false, add)
+		}
+	}
+	return all
+}
+
+// eachSensitiveField visits the sensitive texts in a node's evaluated fields.
+func (n *Node) eachSensitiveField(with value.Value, visit func(string)) {
+	for _, f := range with.Fields {
+		if m, known := n.shape.Member(f.Name); known && !m.Expression {
+			eachSensitive(f.Value, false, visit)
+		}
+	}
+}
+
+// eachSensitive visits the texts and numbers in v that are sensitive, or lie within what is.
+func eachSensitive(v value.Value, within bool, visit func(string)) {
+	within = within || v.Sensitive
+	if within && (v.Kind == value.String || v.Kind == value.Number) {
+		visit(v.Text)
+	}
+	for _, item := range v.Items {
+		eachSensitive(item, within, visit)
+	}
+	for _, f := range v.Fields {
+		eachSensitive(f.Value, within, visit)
+	}
+}
+
+// learn passes on a sensitive value that has just become known.
+func (r *Run) learn(text string) {
+	if r.sources.Learn != nil && text != "" {
+		r.sources.Learn(text)
+	}
+}
