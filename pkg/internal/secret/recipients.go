@@ -8,6 +8,7 @@ import (
 
 	"filippo.io/age"
 	"filippo.io/age/agessh"
+	"filippo.io/age/tag"
 
 	"github.com/sinter/sinter/pkg/internal/syntax/text"
 )
@@ -22,6 +23,12 @@ func ParseRecipient(text string) (age.Recipient, error) {
 		return nil, errors.New("is a private key (age-keygen -y prints the public one)")
 	case strings.ContainsAny(text, "\r\n"):
 		return nil, errors.New("has several lines (give each key its own -r)")
+	case strings.HasPrefix(text, "age1tag1"), strings.HasPrefix(text, "age1tagpq1"):
+		// The private half lives in hardware, but encrypting to it needs no plugin.
+		if parsed, err := tag.ParseRecipient(text); err == nil {
+			return parsed, nil
+		}
+		return nil, errors.New("is a mistyped age key (copy it again, with nothing after it)")
 	case strings.HasPrefix(text, "age1"):
 		if parsed, err := age.ParseRecipients(strings.NewReader(text)); err == nil {
 			return parsed[0], nil
