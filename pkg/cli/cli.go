@@ -3,6 +3,9 @@
 package cli
 
 import (
+	"slices"
+
+	"github.com/sinter/sinter/pkg/internal/fleet/listing"
 	"github.com/sinter/sinter/pkg/internal/mcp"
 	"github.com/sinter/sinter/pkg/internal/recipe/statefile"
 	"github.com/sinter/sinter/pkg/internal/secret/command"
@@ -36,6 +39,7 @@ func verbs() []verb {
 		validateVerb(), planVerb(), applyVerb(), auditVerb(), revertVerb(),
 		{command.Command(), command.Main},
 		{mcp.Command(), mcp.Main},
+		{listing.Command(), listing.Main},
 		schemaVerb(), initVerb(),
 	}
 }
@@ -56,11 +60,17 @@ func umbrella(verbs []verb) usage.Command {
 	return command
 }
 
+// reserved holds the commands whose names have never been free for hosts in the ad hoc form.
+var reserved = []string{"validate", "plan", "apply", "audit", "revert", "secrets", "mcp", "schema", "init"}
+
 // Main runs sinter with the given arguments, and returns its exit code.
 func Main(args []string) int {
 	verbs := verbs()
 	i, err := umbrella(verbs).Choose(args)
 	switch {
+	case err == nil && !slices.Contains(reserved, args[0]) && len(args) > 1 && statefile.IsKnownFunction(args[1]):
+		// Any other command's name may be a host's, as in: sinter run service.running nginx.
+		return adHocVerb().main(args)
 	case err == nil:
 		return verbs[i].main(args[1:])
 	case len(args) > 0 && args[0] == "manual":

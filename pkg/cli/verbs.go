@@ -64,14 +64,14 @@ func validateVerb() verb {
 	return newVerb(usage.Command{
 		Name: "sinter validate", Operands: "FILE", Min: 1, Max: 1,
 		Summary: "Check a recipe, bundle or state file, contacting no host",
-		Details: "The result depends on FILE alone. So that one command line serves every phase, the other options are accepted, and all but --format and --verbose ignored.",
+		Details: "The result depends on FILE alone. So that one command line serves every phase, the other options are accepted, and all but --format, --verbose and --state-root ignored.",
 		Example: "sinter validate site.yaml",
 		Options: o.applying(&o.audit),
 	}, func(operands []string) (int, error) {
 		if o.output.Format == "html" {
 			return 0, errors.New("validate has no HTML report: give --format text or json")
 		}
-		o = options{output: o.output}
+		o = options{target: usage.Target{StateRoot: o.target.StateRoot}, output: o.output}
 		return o.pipeline(o.resolve(usage.Resolve{Validate: true}, operands), nil).run()
 	})
 }

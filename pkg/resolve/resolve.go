@@ -39,8 +39,8 @@ func Main(args []string) int {
 	out := newOutput()
 	out.emit(stream.Begin{Version: stream.Version})
 	if own.Validate {
-		request.Target = usage.Target{}
-		err = resolver.Validate(operands[0], out.emit)
+		request.Target = usage.Target{StateRoot: request.StateRoot}
+		err = resolver.Validate(request, out.emit)
 	} else {
 		err = resolver.Resolve(context.Background(), request, out.emit)
 	}

@@ -87,6 +87,14 @@ const (
 type Invocation struct {
 	Inventory string  `json:"inventory,omitempty"`
 	Bundle    *Bundle `json:"bundle,omitempty"`
+	// InventoryFrom is present if a sensitive value may have to be read from a command's output.
+	InventoryFrom *InventoryCommand `json:"inventory_from,omitempty"`
+}
+
+// InventoryCommand is a shell command that prints an inventory, and the folder to run it in.
+type InventoryCommand struct {
+	Command string `json:"command"`
+	Folder  string `json:"folder"`
 }
 
 // Bundle identifies a bundle file.
@@ -123,6 +131,8 @@ type Validated struct {
 type Targets struct {
 	Hosts  []string `json:"hosts"`
 	Groups []string `json:"groups"`
+	// Once keeps only the first of the selected hosts.
+	Once bool `json:"once,omitempty"`
 }
 
 // Journal marks a stream as the journal of an apply: its targets hold undo records.

@@ -3,6 +3,7 @@ package recipe
 import (
 	"github.com/sinter/sinter/pkg/internal/kind"
 	"github.com/sinter/sinter/pkg/internal/syntax/value"
+	"github.com/sinter/sinter/pkg/stream"
 )
 
 // File is the top level of a recipe.
@@ -55,6 +56,12 @@ type handler struct {
 type Targets struct {
 	Hosts  []string `field:"hosts" doc:"Names of hosts."`
 	Groups []string `field:"groups" doc:"Names of groups, whose hosts are added."`
+	Once   bool     `field:"once" doc:"Whether to run on the first selected host only, as for a migration."`
+}
+
+// Record returns the targets as the stream has them.
+func (t Targets) Record() *stream.Targets {
+	return &stream.Targets{Hosts: append([]string{}, t.Hosts...), Groups: append([]string{}, t.Groups...), Once: t.Once}
 }
 
 // Backup lists what to copy.

@@ -9,7 +9,6 @@ import (
 	"github.com/sinter/sinter/pkg/internal/syntax/diag"
 	"github.com/sinter/sinter/pkg/internal/syntax/field"
 	"github.com/sinter/sinter/pkg/internal/syntax/value"
-	"github.com/sinter/sinter/pkg/stream"
 )
 
 // read adds a document to the recipe, after those that it includes.
@@ -101,7 +100,7 @@ func (l *loader) readTargets(at diag.Position, targets Targets) {
 		l.report(diag.Errorf(at, "an included file cannot have targets: move them to %s", l.recipe.Path))
 		return
 	}
-	l.recipe.Targets = &stream.Targets{Hosts: append([]string{}, targets.Hosts...), Groups: append([]string{}, targets.Groups...)}
+	l.recipe.Targets = targets.Record()
 	l.recipe.TargetsAt = at
 }
 

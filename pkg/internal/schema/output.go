@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/sinter/sinter/pkg/internal/fleet/listing"
 	"github.com/sinter/sinter/pkg/internal/output/report"
 	"github.com/sinter/sinter/pkg/stream"
 )
@@ -20,6 +21,7 @@ func reportSchema() *node {
 		d.of(reflect.TypeFor[report.ChangeDocument]()),
 		d.of(reflect.TypeFor[report.AuditDocument]()),
 		d.of(reflect.TypeFor[report.FleetDocument]()),
+		d.of(reflect.TypeFor[listing.Document]()),
 	)
 	d.definitions["diffObject"].AllOf = []*node{
 		when("type", string(stream.DiffSummary), &node{Required: []string{"current", "desired"}}),

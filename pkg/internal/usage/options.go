@@ -2,17 +2,19 @@ package usage
 
 // Target says where to run, and with which vars. Resolve owns these options.
 type Target struct {
-	Host        string   `long:"host" value-name:"HOST" unquote:"false" description:"SSH host, or an alias from ~/.ssh/config; without it, this machine"`
-	Inventory   string   `long:"inventory" alias:"hosts" value-name:"FILE" complete:"file" unquote:"false" description:"Run each recipe on the hosts of FILE that its targets select"`
-	Limit       string   `long:"limit" value-name:"PATTERN" unquote:"false" description:"Narrow the selection to these host globs and groups, separated by commas"`
-	Port        int      `long:"port" value-name:"PORT" range:"1,65535" description:"SSH port"`
-	User        string   `long:"user" value-name:"USER" unquote:"false" description:"SSH user"`
-	KnownHosts  string   `long:"known-hosts" value-name:"FILE" complete:"file" unquote:"false" description:"File that holds the trusted host keys"`
-	Identities  []string `long:"identity" value-name:"FILE" complete:"file" unquote:"false" description:"SSH private key, in place of the configured ones; repeatable"`
-	NoSSHConfig bool     `long:"no-ssh-config" description:"Ignore the OpenSSH client's configuration"`
-	AllowProxy  bool     `long:"allow-proxy" description:"Follow ProxyJump and ProxyCommand"`
-	Sudo        bool     `long:"sudo" description:"Work as root on the target, through sudo"`
-	Vars        []string `long:"var" value-name:"NAME=VALUE" unquote:"false" description:"Override a var that a recipe declares; repeatable"`
+	Host          string   `long:"host" value-name:"HOST" unquote:"false" description:"SSH host, or an alias from ~/.ssh/config; without it, this machine"`
+	Inventory     string   `long:"inventory" alias:"hosts" value-name:"FILE" complete:"file" unquote:"false" description:"Run each recipe on the hosts of FILE that its targets select"`
+	InventoryFrom string   `long:"inventory-from" value-name:"CMD" unquote:"false" description:"Read the inventory from the output of a shell command, such as ansible-inventory --list"`
+	Limit         string   `long:"limit" value-name:"PATTERN" unquote:"false" description:"Narrow the selection to these host globs and groups, separated by commas; !NAME leaves one out"`
+	Port          int      `long:"port" value-name:"PORT" range:"1,65535" description:"SSH port"`
+	User          string   `long:"user" value-name:"USER" unquote:"false" description:"SSH user"`
+	KnownHosts    string   `long:"known-hosts" value-name:"FILE" complete:"file" unquote:"false" description:"File that holds the trusted host keys"`
+	Identities    []string `long:"identity" value-name:"FILE" complete:"file" unquote:"false" description:"SSH private key, in place of the configured ones; repeatable"`
+	NoSSHConfig   bool     `long:"no-ssh-config" description:"Ignore the OpenSSH client's configuration"`
+	AllowProxy    bool     `long:"allow-proxy" description:"Follow ProxyJump and ProxyCommand"`
+	Sudo          bool     `long:"sudo" description:"Work as root on the target, through sudo"`
+	Vars          []string `long:"var" value-name:"NAME=VALUE" unquote:"false" description:"Override a var that a recipe declares; repeatable"`
+	StateRoot     string   `long:"state-root" value-name:"DIR" complete:"file" unquote:"false" description:"Find the salt:// sources and dotted includes of state files under DIR"`
 }
 
 // Hosts says how to work on the targets. Both host stages own these options.

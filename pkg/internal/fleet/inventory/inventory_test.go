@@ -29,7 +29,7 @@ func decode(text string) (*Inventory, error) {
 	if err != nil {
 		return nil, err
 	}
-	return Decode("site/hosts.yaml", doc)
+	return Decode(Source{File: "site/hosts.yaml"}, doc)
 }
 
 func sample(t *testing.T) *Inventory {
@@ -43,18 +43,28 @@ func sample(t *testing.T) *Inventory {
 
 func TestAMalformedInventoryNamesThePlaceAndCause(t *testing.T) {
 	for text, want := range map[string]string{
-		"hosts: {}":                                   "1:8: the inventory has no hosts",
-		"hosts: [a]":                                  "must be a map",
-		"hosts: {a: {adress: x}}":                     `1:13: unknown field "adress" in hosts.a (did you mean "address"?)`,
-		"hosts: {a: {address: ''}}":                   "address of host a is empty",
-		"hosts: {a: {port: 0}}":                       "from 1 to 65535",
-		"hosts: {a: {address: 'x:22'}}":               "give a port separately",
-		"hosts: {'web[1:3]': }":                       "cannot name a host",
-		"hosts: {a: {vars: {v: }}}":                   "the var v has no value",
-		"hosts: {web: }\ngroups: {g: {hosts: [wbe]}}": `2:22: group g lists the host "wbe", which the inventory does not define (did you mean "web"?)`,
-		"hosts: {a: }\ngroups: {g: {hosts: [a, a]}}":  "twice",
-		"hosts: {a: }\ngroups: {g: {hosts: [a, ~]}}":  "must be text",
-		"hosts: {a: }\ngroups: {g: {children: [a]}}":  `unknown field "children"`,
+		"hosts: {}":                                      "1:8: the inventory has no hosts",
+		"hosts: [a]":                                     "must be a map",
+		"hosts: {a: {adress: x}}":                        `1:13: unknown field "adress" in hosts.a (did you mean "address"?)`,
+		"hosts: {a: {address: ''}}":                      "address of host a is empty",
+		"hosts: {a: {port: 0}}":                          "from 1 to 65535",
+		"hosts: {a: {address: 'x:22'}}":                  "give a port separately",
+		"hosts: {'web[1:3]': }":                          "cannot name a host",
+		"hosts: {a: {vars: {v: }}}":                      "the var v has no value",
+		"hosts: {web: }\ngroups: {g: {hosts: [wbe]}}":    `2:22: group g lists the host "wbe", which the inventory does not define (did you mean "web"?)`,
+		"hosts: {a: }\ngroups: {g: {hosts: [a, a]}}":     "twice",
+		"hosts: {a: }\ngroups: {g: {hosts: [a, ~]}}":     "must be text",
+		"hosts: {a: }\ngroups: {g: {children: [a]}}":     "which is a host: move it to hosts",
+		"hosts: {a: }\ngroups: {g: {hosts: [g]}}":        "which is a group: move it to children",
+		"hosts: {a: }\ngroups: {g: {vars: {}}}":          `needs the field "hosts" or "children"`,
+		"hosts: {a: }\ngroups: {web: {children: [wbe]}}": `2:27: group web lists the child "wbe", which the inventory does not define (did you mean "web"?)`,
+		"hosts: {a: }\ngroups: {g: {children: [g]}}":     "2:24: children form a cycle: g -> g",
+		"hosts: {a: }\ngroups: {x: {children: [y]}, y: {children: [z]}, z: {children: [x]}}": "x -> y -> z -> x",
+		"hosts: {a: }\ngroups: {g: {hosts: [], priority: high}}":                             "priority must be a whole number",
+		"hosts: {a: }\ndefaults: {address: x}":                                               `unknown field "address" in defaults`,
+		"hosts: {a: }\ndefaults: {user: ''}":                                                 "user of defaults is empty",
+		"hosts: {a: }\ndefaults: {user: -x}":                                                 "is not a user name",
+		"hosts: {a: }\ndefaults: {vars: {v: }}":                                              "the var v has no value",
 	} {
 		if _, err := decode(text); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s\ngot %v, want %q", text, err, want)
@@ -67,7 +77,7 @@ func TestOnlyTheFirstWrongNamesAreLookedFor(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	_, err = Decode("hosts.yaml", doc)
+	_, err = Decode(Source{File: "hosts.yaml"}, doc)
 	if text := err.Error(); strings.Count(text, "does not define") != 100 || strings.Count(text, "did you mean") != maxHints {
 		t.Error(text)
 	}
@@ -75,7 +85,7 @@ func TestOnlyTheFirstWrongNamesAreLookedFor(t *testing.T) {
 
 func TestPathsStartAtTheInventory(t *testing.T) {
 	want := sshconfig.Request{Host: "a.invalid", Port: 2200, User: "me", KnownHosts: "site/keys/known", IdentityFiles: []string{"~/key", "/key"}}
-	if got := sample(t).Request("web01"); !reflect.DeepEqual(got, want) {
+	if got, _ := sample(t).Request("web01", sshconfig.Request{}); !reflect.DeepEqual(got, want) {
 		t.Errorf("got %+v", got)
 	}
 }
@@ -100,6 +110,13 @@ func TestPatterns(t *testing.T) {
 		{inv.Match, "E@web|0", "007 web01 web02"},
 		{inv.Match, "N@edge", "web01 web02"},
 		{inv.Limit, "db*, web", "db01 web01 web02"},
+		{inv.Limit, "!web02", "007 db01 web01"},
+		{inv.Limit, "!web, !db*", "007"},
+		{inv.Limit, "!web02,edge", "web01"},
+		{inv.Limit, "db01,!none", "db01"},
+		{inv.Limit, "!wbe02", ""},
+		{inv.Limit, "!", ""},
+		{inv.Limit, "web:!web02", ""},
 		{inv.Match, "web", ""},
 		{inv.Match, "web[", ""},
 		{inv.Match, "L@db01,db02", ""},
@@ -120,7 +137,7 @@ func TestPatterns(t *testing.T) {
 
 func TestGroupsMustAgreeUnlessTheHostDecides(t *testing.T) {
 	inv := sample(t)
-	if _, err := inv.Var("web01", "tier"); err == nil || !strings.Contains(err.Error(), "edge and web disagree") {
+	if _, err := inv.Var("web01", "tier", false); err == nil || !strings.Contains(err.Error(), "edge and web disagree") {
 		t.Errorf("got %v", err)
 	}
 	for _, c := range [][3]string{
@@ -128,11 +145,11 @@ func TestGroupsMustAgreeUnlessTheHostDecides(t *testing.T) {
 		{"web01", "port", "/groups/edge/vars/port"},
 		{"web01", "limits", "/groups/edge/vars/limits"},
 	} {
-		if got, err := inv.Var(c[0], c[1]); err != nil || got.Pointer != c[2] {
+		if got, err := inv.Var(c[0], c[1], false); err != nil || got.Pointer != c[2] {
 			t.Errorf("%v: got %+v, %v", c, got, err)
 		}
 	}
-	if got, err := inv.Var("db01", "tier"); got != nil || err != nil {
+	if got, err := inv.Var("db01", "tier", false); got != nil || err != nil {
 		t.Errorf("a host in no group has %+v, %v", got, err)
 	}
 }

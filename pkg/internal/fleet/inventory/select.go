@@ -3,7 +3,6 @@ package inventory
 import (
 	"errors"
 	"fmt"
-	"maps"
 	"path"
 	"regexp"
 	"slices"
@@ -29,30 +28,64 @@ func (inv *Inventory) Targets(targets stream.Targets) (Choice, error) {
 		return nil, err
 	}
 	if len(choice) == 0 {
-		return nil, fmt.Errorf("targets select no host of %s: name a host, or a group that has one", inv.path)
+		return nil, fmt.Errorf("targets select no host of %s: name a host, or a group that has one", inv.source.Name())
 	}
 	return choice, nil
 }
 
-// Limit returns the hosts of a list of host globs and group names. Each must
-// match something, so that a misspelled one does not leave a host out in silence.
+// Limit returns the hosts of a list of host globs and group names, less those of
+// the terms that start with "!". Exclusions alone start from all hosts. Each term
+// must match something, so that a misspelled one does not pass in silence.
 func (inv *Inventory) Limit(list string) (Choice, error) {
-	choice := Choice{}
+	choice, includes := Choice{}, false
+	var excluded []string
 	for term := range strings.SplitSeq(list, ",") {
 		term = strings.TrimSpace(term)
-		hosts, err := inv.glob(term)
-		if err != nil {
+		hosts, err := inv.expand(term)
+		name, excludes := strings.CutPrefix(term, "!")
+		// A host's own name may start with "!".
+		if excludes = excludes && len(hosts) == 0; excludes {
+			name = strings.TrimSpace(name)
+			hosts, err = inv.expand(name)
+		}
+		switch {
+		case err != nil:
 			return nil, fmt.Errorf("--limit %w", err)
+		case excludes && (len(hosts) > 0 || inv.isGroup(name)):
+			excluded = append(excluded, hosts...)
+			continue
+		case len(hosts) == 0:
+			return nil, fmt.Errorf("--limit %q matches no host of %s%s", term, inv.source.Name(), inv.limitHint(name))
 		}
-		hosts = append(hosts, inv.file.Groups[term].Hosts...)
-		if len(hosts) == 0 {
-			return nil, fmt.Errorf("--limit %q matches no host of %s%s", term, inv.path, inv.hint(term, append(inv.groupNames(), inv.names...)))
-		}
-		for _, host := range hosts {
-			choice.add(host, "limit:"+term)
-		}
+		includes = true
+		choice.addAll(hosts, "limit:"+term)
+	}
+	if !includes {
+		choice.addAll(inv.names, "limit:*")
+	}
+	for _, host := range excluded {
+		delete(choice, host)
 	}
 	return choice, nil
+}
+
+// expand returns the hosts of one term of --limit.
+func (inv *Inventory) expand(term string) ([]string, error) {
+	hosts, err := inv.glob(term)
+	if inv.isGroup(term) {
+		return append(hosts, inv.members[term]...), nil
+	}
+	return hosts, err
+}
+
+func (inv *Inventory) limitHint(term string) string {
+	switch {
+	case inv.isGroup(term):
+		return " (the group is empty)"
+	case strings.ContainsAny(term, ":&"):
+		return " (separate terms with commas, as in 'web,!web02')"
+	}
+	return inv.hint(term, func() []string { return append(inv.Groups(), inv.names...) })
 }
 
 // Match returns the hosts of an ad hoc target: a glob, L@a,b, E@regex or N@group.
@@ -75,11 +108,9 @@ func (inv *Inventory) Match(target string) (Choice, error) {
 	default:
 		err = fmt.Errorf("the target form %s@ is not supported: use a glob, L@a,b, E@regex or N@group", form)
 	}
-	for _, host := range hosts {
-		choice.add(host, "match:"+target)
-	}
+	choice.addAll(hosts, "match:"+target)
 	if err == nil && len(choice) == 0 {
-		err = fmt.Errorf("%q matches no host of %s%s", target, inv.path, inv.hint(target, inv.names))
+		err = fmt.Errorf("%q matches no host of %s%s", target, inv.source.Name(), inv.hint(target, inv.Names))
 	}
 	return choice, err
 }
@@ -89,36 +120,34 @@ func IsCompound(target string) bool {
 	return len(target) > 1 && target[1] == '@' && 'A' <= target[0] && target[0] <= 'Z'
 }
 
-// Names lists the hosts in order.
-func (inv *Inventory) Names() []string { return inv.names }
-
-func (inv *Inventory) groupNames() []string { return slices.Sorted(maps.Keys(inv.file.Groups)) }
-
 func (inv *Inventory) chooseHost(choice Choice, name string) error {
-	if _, defined := inv.file.Hosts[name]; !defined {
-		return fmt.Errorf("the target host %q is not defined in %s%s", name, inv.path, inv.hint(name, inv.names))
+	if !inv.isHost(name) {
+		return fmt.Errorf("the target host %q is not defined in %s%s", name, inv.source.Name(), inv.hint(name, inv.Names))
 	}
-	choice.add(name, "host:"+name)
+	choice.addAll([]string{name}, "host:"+name)
 	return nil
 }
 
 func (inv *Inventory) chooseGroup(choice Choice, name string) error {
-	group, defined := inv.file.Groups[name]
-	if !defined {
-		return fmt.Errorf("the target group %q is not defined in %s%s", name, inv.path, inv.hint(name, inv.groupNames()))
+	if !inv.isGroup(name) {
+		return fmt.Errorf("the target group %q is not defined in %s%s", name, inv.source.Name(), inv.hint(name, inv.Groups))
 	}
-	for _, host := range group.Hosts {
-		choice.add(host, "group:"+name)
-	}
+	choice.addAll(inv.members[name], "group:"+name)
 	return nil
 }
 
+// A name from Ansible may hold a slash, at which path.Match would stop a star.
+// Shells and Salt negate a class with !, which it would take as a member.
+var forMatch = strings.NewReplacer("/", "\x00", "[!", "[^")
+
 func (inv *Inventory) glob(pattern string) ([]string, error) {
-	// Shells and Salt negate a class with !, which path.Match would take as a member.
-	goPattern := strings.ReplaceAll(pattern, "[!", "[^")
+	if inv.isHost(pattern) {
+		return []string{pattern}, nil
+	}
+	goPattern := forMatch.Replace(pattern)
 	var hosts []string
 	for _, name := range inv.names {
-		matched, err := path.Match(goPattern, name)
+		matched, err := path.Match(goPattern, forMatch.Replace(name))
 		if err != nil {
 			return nil, fmt.Errorf("%q is not a valid glob: check its brackets", pattern)
 		}
@@ -144,8 +173,10 @@ func (inv *Inventory) search(expression string) ([]string, error) {
 	}), nil
 }
 
-func (c Choice) add(host, reason string) {
-	if !slices.Contains(c[host], reason) {
-		c[host] = append(c[host], reason)
+func (c Choice) addAll(hosts []string, reason string) {
+	for _, host := range hosts {
+		if !slices.Contains(c[host], reason) {
+			c[host] = append(c[host], reason)
+		}
 	}
 }

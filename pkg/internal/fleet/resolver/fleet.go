@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/sinter/sinter/pkg/internal/fleet/inventory"
+	"github.com/sinter/sinter/pkg/internal/fleet/sshconfig"
 	"github.com/sinter/sinter/pkg/internal/syntax/diag"
 	"github.com/sinter/sinter/pkg/internal/syntax/document"
 	"github.com/sinter/sinter/pkg/stream"
@@ -20,31 +21,32 @@ const localhost = "localhost"
 
 // fleet says which hosts each recipe runs on.
 type fleet struct {
-	// inventory is nil for a run on one target. Path is the file as the user named it.
+	// inventory is nil for a run on one target.
 	inventory *inventory.Inventory
-	path      string
+	source    inventory.Source
 	// selected and selections go by the index of the part.
 	selected   [][]string
 	selections []stream.Selection
 }
 
-// inventory returns the path of the inventory in use, if one is.
-func (r *Request) inventory() string {
-	if r.Match == "" {
-		return r.Inventory
+// source returns where the inventory comes from, if one is in use.
+func (r *Request) source() inventory.Source {
+	source := inventory.Source{File: r.Inventory, Command: r.InventoryFrom}
+	if r.Match != "" && source.Name() == "" {
+		source.File = os.Getenv("SINTER_INVENTORY")
 	}
-	return cmp.Or(r.Inventory, os.Getenv("SINTER_INVENTORY"))
+	return source
 }
 
 // settle turns an ad hoc target into options, and refuses options that contradict each other.
 func (r *Request) settle() error {
+	hasInventory := r.source().Name() != ""
 	if r.Match != "" {
 		if r.Host != "" {
 			return errors.New("the ad hoc form takes no --host: its first word names the hosts")
 		}
-		r.Inventory = r.inventory()
 		switch {
-		case r.Inventory != "", r.Match == localhost:
+		case hasInventory, r.Match == localhost:
 		case inventory.IsCompound(r.Match) || strings.ContainsAny(r.Match, "*?,") || strings.Contains(r.Match, "[") && !strings.Contains(r.Match, ":"):
 			return fmt.Errorf("the pattern %q needs an inventory to match against: give --inventory or set SINTER_INVENTORY", r.Match)
 		default:
@@ -52,33 +54,35 @@ func (r *Request) settle() error {
 		}
 	}
 	switch {
-	case r.Host != "" && r.Inventory != "":
+	case r.Inventory != "" && r.InventoryFrom != "":
+		return errors.New("--inventory and --inventory-from are mutually exclusive: a run has one inventory")
+	case r.Host != "" && r.InventoryFrom != "":
+		return errors.New("--host and --inventory-from are mutually exclusive: to run on one host of an inventory, give --limit")
+	case r.Host != "" && hasInventory:
 		return errors.New("--host and --inventory are mutually exclusive: to run on one host of an inventory, give --limit")
-	case r.Limit != "" && r.Inventory == "":
+	case r.Limit != "" && !hasInventory:
 		return errors.New("--limit needs --inventory: it narrows the hosts that a recipe's targets select")
-	case r.Host == "" && r.Inventory == "" && (r.Port != 0 || r.User != ""):
+	case r.Host == "" && !hasInventory && (r.Port != 0 || r.User != ""):
 		// Whoever gives these has another machine in mind.
 		return errors.New("--port and --user are for SSH, but the target is this machine: name a host or an inventory")
 	}
 	return nil
 }
 
-func (r *Request) choose(files *document.Files, w *work) (*fleet, error) {
-	f := &fleet{path: r.Inventory}
-	if r.Inventory == "" {
+func (r *Request) choose(files *document.Files, w *work, emit Emit) (_ *fleet, err error) {
+	f := &fleet{source: r.source()}
+	if f.source.Name() == "" {
 		f.selected = slices.Repeat([][]string{{cmp.Or(r.Host, localhost)}}, len(w.parts))
 		return f, nil
 	}
-	doc, err := files.Load(r.Inventory)
-	if err != nil {
-		return nil, err
-	}
-	if f.inventory, err = inventory.Decode(r.Inventory, doc); err != nil {
+	// If the output is closed, the records that matter will say so.
+	warn := func(message string) { _ = emit(stream.Warning{Message: message}) }
+	if f.inventory, err = inventory.Load(files, f.source, warn); err != nil {
 		return nil, err
 	}
 	var matched, limit inventory.Choice
-	if r.Match != "" {
-		if matched, err = f.inventory.Match(r.Match); err != nil {
+	if r.Match != "" || r.Job != "" {
+		if matched, err = f.inventory.Match(cmp.Or(r.Match, "*")); err != nil {
 			return nil, err
 		}
 	}
@@ -104,8 +108,8 @@ func (r *Request) choose(files *document.Files, w *work) (*fleet, error) {
 
 // add selects the hosts of one recipe. Matched and limit are nil when not given.
 func (f *fleet) add(p *part, matched, limit inventory.Choice) error {
-	choice := matched
-	if targets := p.recipe.Targets; targets != nil {
+	choice, targets := matched, p.recipe.Targets
+	if targets != nil {
 		var err error
 		if choice, err = f.inventory.Targets(*targets); err != nil {
 			return diag.Place(p.recipe.TargetsAt, err)
@@ -126,6 +130,8 @@ func (f *fleet) add(p *part, matched, limit inventory.Choice) error {
 			verdict.Reasons = []string{"outside the ad hoc target"}
 		case limit != nil && limit[name] == nil:
 			verdict.Reasons = []string{"outside --limit"}
+		case targets != nil && targets.Once && len(selected) > 0:
+			verdict.Reasons = []string{"runs once, on " + selected[0]}
 		default:
 			verdict.Selected, verdict.Reasons = true, choice[name]
 			selected = append(selected, name)
@@ -147,12 +153,41 @@ func (f *fleet) hosts() []string {
 	return slices.Sorted(maps.Keys(all))
 }
 
+// requests says how to reach each selected host. Given is what the command line says.
+func (f *fleet) requests(given sshconfig.Request) (map[string]sshconfig.Request, error) {
+	requests := map[string]sshconfig.Request{}
+	var problems []error
+	for _, host := range f.hosts() {
+		request, err := f.inventory.Request(host, given)
+		requests[host], problems = request, append(problems, err)
+	}
+	return requests, errors.Join(problems...)
+}
+
+// holdsSensitive reports whether the inventory has a value, not a secret's path, for any sensitive var.
+func (f *fleet) holdsSensitive(w *work) bool {
+	sensitive := w.sensitiveVars()
+	return slices.ContainsFunc(f.inventory.Settings(), func(s *inventory.Setting) bool {
+		_, isSecret := s.SecretPath()
+		return sensitive[s.Name] && !isSecret
+	})
+}
+
 // describe emits the records about the invocation as a whole.
 func (f *fleet) describe(w *work, emit Emit) error {
 	if f.inventory == nil && w.bundle == nil {
 		return nil
 	}
-	if err := emit(stream.Invocation{Inventory: f.path, Bundle: w.bundle}); err != nil {
+	invocation := stream.Invocation{Inventory: f.source.Name(), Bundle: w.bundle}
+	// The stream holds no sensitive value, so a host stage has to run the command again.
+	if f.source.Command != "" && f.holdsSensitive(w) {
+		folder, err := absolute(".")
+		if err != nil {
+			return err
+		}
+		invocation.InventoryFrom = &stream.InventoryCommand{Command: f.source.Command, Folder: folder}
+	}
+	if err := emit(invocation); err != nil {
 		return err
 	}
 	for _, selection := range f.selections {

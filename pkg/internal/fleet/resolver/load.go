@@ -25,36 +25,53 @@ type work struct {
 // part is one recipe of the work.
 type part struct {
 	recipe *model.Recipe
-	// declared is the recipe with its own vars.
+	// declared is the recipe with its own vars. It is nil for a [Request.Job].
 	declared *model.Expansion
 	// recent holds expansions by the origins of their overrides.
 	recent map[string]*model.Expansion
 }
 
-func (p *part) hasSecrets() bool { return len(p.declared.Secrets()) > 0 }
+func (p *part) hasSecrets() bool { return p.declared != nil && len(p.declared.Secrets()) > 0 }
+
+// loader reads the files of one invocation.
+type loader struct {
+	files *document.Files
+	root  statefile.Root
+}
 
 func (r *Request) load(files *document.Files) (*work, error) {
+	if r.Job != "" {
+		return single(&part{recipe: &model.Recipe{Name: r.Job}}, nil)
+	}
+	l := loader{files: files, root: statefile.Root(r.StateRoot)}
+	if err := l.root.Check(); err != nil {
+		return nil, err
+	}
 	first, rest := r.Operands[0], r.Operands[1:]
 	switch {
 	case r.Match == "":
-		return load(files, first)
-	case first == "state.apply" && len(rest) == 1:
-		return load(files, rest[0])
-	case first == "state.apply":
+		return l.load(first)
+	case first == statefile.ApplyFile && len(rest) == 1:
+		path, err := l.root.Find(rest[0])
+		if err != nil {
+			return nil, err
+		}
+		return l.load(path)
+	case first == statefile.ApplyFile:
 		return nil, errors.New("state.apply takes one FILE and no key=value (--test plans, and --var sets a var)")
 	}
-	loaded, err := statefile.AdHoc(first, rest)
+	loaded, err := statefile.AdHoc(first, rest, l.root)
 	if err != nil {
 		return nil, err
 	}
 	return single(newPart(loaded))
 }
 
-func load(files *document.Files, path string) (*work, error) {
+func (l loader) load(path string) (*work, error) {
 	// A file that does not parse goes to a loader all the same, which can say more about why.
-	doc, _ := files.Load(path)
+	doc, _ := l.files.Load(path)
 	if !isBundle(path, doc) {
-		return single(loadPart(files, path, doc, ""))
+		return single(l.loadPart(path, doc, ""))
 	}
 	listed, err := bundle.Decode(path, doc)
 	if listed == nil {
@@ -63,12 +80,12 @@ func load(files *document.Files, path string) (*work, error) {
 	w := &work{bundle: &stream.Bundle{Name: listed.Name, Path: path}}
 	problems := []error{err}
 	for _, entry := range listed.Entries {
-		doc, _ := files.Load(entry.Path)
+		doc, _ := l.files.Load(entry.Path)
 		if isBundle(entry.Path, doc) {
 			problems = append(problems, diag.Errorf(entry.At, "%s is a bundle, and bundles do not nest: list its recipes here", entry.Path))
 			continue
 		}
-		p, err := loadPart(files, entry.Path, doc, entry.Name)
+		p, err := l.loadPart(entry.Path, doc, entry.Name)
 		w.parts, problems = append(w.parts, p), append(problems, diag.Place(entry.At, err))
 	}
 	return w, errors.Join(problems...)
@@ -80,15 +97,17 @@ func isBundle(path string, doc value.Value) bool { return bundle.Is(doc) && !sta
 func single(p *part, err error) (*work, error) { return &work{parts: []*part{p}}, err }
 
 // loadPart loads a recipe or a state file. An empty name leaves it its own.
-func loadPart(files *document.Files, path string, doc value.Value, name string) (*part, error) {
+func (l loader) loadPart(path string, doc value.Value, name string) (*part, error) {
 	if inventory.Is(doc) {
 		return nil, fmt.Errorf("%s is an inventory, not a recipe: give it with --inventory", path)
 	}
-	loader := recipe.Load
+	var loaded *model.Recipe
+	var err error
 	if statefile.Is(path, doc) {
-		loader = statefile.Load
+		loaded, err = statefile.Load(l.files, path, l.root)
+	} else {
+		loaded, err = recipe.Load(l.files, path)
 	}
-	loaded, err := loader(files, path)
 	if err != nil {
 		return nil, err
 	}
@@ -105,6 +124,9 @@ func newPart(loaded *model.Recipe) (*part, error) {
 
 // write emits the records of one execution.
 func (p *part) write(target stream.Target, vars *overrides, emit Emit) error {
+	if p.declared == nil {
+		return emit(target)
+	}
 	expansion, err := vars.expand(p, target.Host)
 	if err != nil {
 		return err

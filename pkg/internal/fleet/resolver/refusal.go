@@ -25,7 +25,7 @@ func (r Request) Refusal(err error) stream.Error {
 		}
 		seen[p] = true
 	}
-	allowQuotes(refusal.Problems, r.inventory())
+	allowQuotes(refusal.Problems, r.source().File)
 	if unlisted := len(seen) - maxProblems; unlisted > 0 {
 		refusal.Problems = append(refusal.Problems, stream.Problem{Message: fmt.Sprintf("%d more problem(s) are not listed: correct these first", unlisted)})
 	}

@@ -24,6 +24,9 @@ type Request struct {
 	Operands []string
 	// Match is the TARGET of the ad hoc form.
 	Match string
+	// Job names work that needs no recipe and no operands. Its executions have that
+	// name for their recipe and only a target record. With an inventory it selects every host.
+	Job string
 	// Quiet leaves out the progress records.
 	Quiet bool
 }
@@ -31,9 +34,9 @@ type Request struct {
 // Emit takes the records between begin and end.
 type Emit func(stream.Record) error
 
-// Validate emits a summary of each recipe of the file at path.
-func Validate(path string, emit Emit) error {
-	work, err := load(new(document.Files), path)
+// Validate emits a summary of each recipe of the request's file.
+func Validate(r Request, emit Emit) error {
+	work, err := r.load(new(document.Files))
 	if err != nil {
 		return err
 	}
@@ -72,7 +75,7 @@ func Resolve(ctx context.Context, r Request, emit Emit) error {
 	if err != nil {
 		return err
 	}
-	fleet, err := r.choose(files, work)
+	fleet, err := r.choose(files, work, emit)
 	if err != nil {
 		return err
 	}
@@ -81,9 +84,11 @@ func Resolve(ctx context.Context, r Request, emit Emit) error {
 		return err
 	}
 	if fleet.inventory != nil {
-		reach = startLookup(ctx, client, fleet.hosts(), func(host string) sshconfig.Request {
-			return r.connection("").Over(fleet.inventory.Request(host))
-		})
+		requests, err := fleet.requests(r.connection(""))
+		if err != nil {
+			return err
+		}
+		reach = startLookup(ctx, client, fleet.hosts(), func(host string) sshconfig.Request { return requests[host] })
 	}
 	var connections map[string]*stream.SSH
 	if reach != nil {

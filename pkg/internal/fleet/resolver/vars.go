@@ -24,13 +24,19 @@ type overrides struct {
 	file string
 }
 
-func newOverrides(flags []string, f *fleet, w *work) (*overrides, error) {
+// sensitiveVars says of each var that a recipe declares whether any declares it sensitive.
+func (w *work) sensitiveVars() map[string]bool {
 	sensitive := map[string]bool{}
 	for _, p := range w.parts {
 		for _, v := range p.recipe.Vars {
-			sensitive[v.Name] = sensitive[v.Name] || v.Sensitive
+			sensitive[v.Name] = sensitive[v.Name] || isSensitive(v)
 		}
 	}
+	return sensitive
+}
+
+func newOverrides(flags []string, f *fleet, w *work) (*overrides, error) {
+	sensitive := w.sensitiveVars()
 	o := &overrides{flags: map[string]string{}, inventory: f.inventory}
 	for _, flag := range flags {
 		name, text, assigns := strings.Cut(flag, "=")
@@ -49,10 +55,12 @@ func newOverrides(flags []string, f *fleet, w *work) (*overrides, error) {
 	}
 	var err error
 	if f.inventory != nil {
-		o.file, err = absolute(f.path)
+		o.file, err = absolute(f.source.Name())
 	}
 	return o, err
 }
+
+func isSensitive(v model.Var) bool { return v.Sensitive || v.Secret.Kind != value.Null }
 
 // of returns the winning override of each var that has one.
 func (o *overrides) of(recipe *model.Recipe, host string) ([]model.Override, error) {
@@ -66,7 +74,7 @@ func (o *overrides) of(recipe *model.Recipe, host string) ([]model.Override, err
 		if o.inventory == nil {
 			continue
 		}
-		setting, err := o.inventory.Var(host, v.Name)
+		setting, err := o.inventory.Var(host, v.Name, isSensitive(v))
 		if setting != nil {
 			all = append(all, model.Override{Name: v.Name, Value: setting.Value, From: setting.From, File: o.file, Pointer: setting.Pointer})
 		}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 
+	"github.com/sinter/sinter/pkg/internal/fleet/inventory"
 	"github.com/sinter/sinter/pkg/internal/process/exit"
 	"github.com/sinter/sinter/pkg/internal/recipe/model"
 	"github.com/sinter/sinter/pkg/stream"
@@ -82,7 +83,9 @@ func (s *stage) take(l stream.Line) error {
 		}
 	case stream.KindInvocation:
 		s.invocation = new(stream.Invocation)
-		err = l.Decode(s.invocation)
+		if err = l.Decode(s.invocation); s.invocation.InventoryFrom != nil {
+			inventory.Hold(&s.files, *s.invocation.InventoryFrom)
+		}
 	case stream.KindValidated:
 		s.isValidated = true
 	case stream.KindJournal:

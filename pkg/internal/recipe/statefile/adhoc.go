@@ -20,8 +20,17 @@ var (
 // IsFunction reports whether word looks like module.function, and not like a file.
 func IsFunction(word string) bool { return functionWord.MatchString(word) && !hasFileEnding(word) }
 
+// ApplyFile is the ad hoc function that runs a file.
+const ApplyFile = "state.apply"
+
+// IsKnownFunction reports whether word is one of the ad hoc functions, or a misspelling of one.
+func IsKnownFunction(word string) bool {
+	_, near := diag.Nearest(word, append([]string{ApplyFile}, functionNames...))
+	return near && IsFunction(word)
+}
+
 // AdHoc makes a recipe of one state from the words NAME and key=value.
-func AdHoc(function string, words []string) (*model.Recipe, error) {
+func AdHoc(function string, words []string, root Root) (*model.Recipe, error) {
 	if err := checkFunction(function, diag.Position{}); err != nil {
 		return nil, err
 	}
@@ -42,7 +51,7 @@ func AdHoc(function string, words []string) (*model.Recipe, error) {
 	if id == "" {
 		return nil, fmt.Errorf("%s needs a NAME after it", function)
 	}
-	l := newLoader(function, function)
+	l := newLoader(function, function, root)
 	l.add("", &state{id: id, function: function, parameters: parameters})
 	loaded := l.finish()
 	if loaded.Problems != nil {

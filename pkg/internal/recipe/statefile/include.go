@@ -18,7 +18,7 @@ func (l *loader) include(from string, names value.Value) {
 		l.report(diag.Errorf(names.At, "include must be a list, such as [common, web.nginx], not %s", names.Kind))
 	}
 	for _, name := range names.Items {
-		path, err := locate(filepath.Dir(from), name)
+		path, err := l.root.locate(filepath.Dir(from), name)
 		if err == nil {
 			err = l.visit(path)
 		}
@@ -33,7 +33,8 @@ func hasFileEnding(name string) bool {
 }
 
 // locate finds the file for a path, or for a dotted name such as web.nginx.
-func locate(folder string, name value.Value) (string, error) {
+// Both start at folder, but for a name with no leading dot if there is a root.
+func (root Root) locate(folder string, name value.Value) (string, error) {
 	switch {
 	case !name.IsScalar() || name.Text == "":
 		return "", errors.New("an item of include must be a path or a dotted name")
@@ -42,6 +43,14 @@ func locate(folder string, name value.Value) (string, error) {
 	}
 	// One leading dot is this folder, and each further one its parent.
 	dotted := strings.TrimLeft(name.Text, ".")
+	advice := ""
+	switch {
+	case dotted != name.Text:
+	case root != "":
+		folder = string(root)
+	default:
+		advice = " (if the name starts at Salt's file root, give that as --state-root)"
+	}
 	up := strings.Repeat("../", max(0, len(name.Text)-len(dotted)-1))
 	stem := model.Locate(folder, up+strings.ReplaceAll(dotted, ".", "/"))
 	candidates := []string{stem + ".sls", stem + ".zy", stem + "/init.sls", stem + "/init.zy"}
@@ -50,5 +59,5 @@ func locate(folder string, name value.Value) (string, error) {
 			return path, nil
 		}
 	}
-	return "", fmt.Errorf("cannot include %q: there is none of %s", name.Text, strings.Join(candidates, ", "))
+	return "", fmt.Errorf("cannot include %q: there is none of %s%s", name.Text, strings.Join(candidates, ", "), advice)
 }

@@ -15,7 +15,6 @@ import (
 	"github.com/sinter/sinter/pkg/internal/syntax/document"
 	"github.com/sinter/sinter/pkg/internal/syntax/field"
 	"github.com/sinter/sinter/pkg/internal/syntax/value"
-	"github.com/sinter/sinter/pkg/stream"
 )
 
 // Is reports whether the file at path, which holds doc, is a state file.
@@ -33,9 +32,9 @@ func Is(path string, doc value.Value) bool {
 
 // Load reads the state file at path. It fails only if that is no state file at
 // all. Other faults are left in the recipe's Problems.
-func Load(files *document.Files, path string) (*model.Recipe, error) {
+func Load(files *document.Files, path string, root Root) (*model.Recipe, error) {
 	base := filepath.Base(path)
-	l := newLoader(strings.TrimSuffix(base, filepath.Ext(base)), path)
+	l := newLoader(strings.TrimSuffix(base, filepath.Ext(base)), path, root)
 	l.files = files
 	if err := l.visit(path); err != nil {
 		return nil, err
@@ -45,6 +44,7 @@ func Load(files *document.Files, path string) (*model.Recipe, error) {
 
 type loader struct {
 	files    *document.Files
+	root     Root
 	recipe   *model.Recipe
 	states   []*state
 	includes document.Includes
@@ -55,8 +55,8 @@ type loader struct {
 	problems []error
 }
 
-func newLoader(name, path string) *loader {
-	return &loader{recipe: &model.Recipe{Name: name, Path: path}, broken: map[string]bool{}}
+func newLoader(name, path string, root Root) *loader {
+	return &loader{root: root, recipe: &model.Recipe{Name: name, Path: path}, broken: map[string]bool{}}
 }
 
 // report keeps err, and says whether there was none.
@@ -137,7 +137,7 @@ func (l *loader) readTargets(entry value.Field) {
 	case l.includes.Nested():
 		l.report(diag.Errorf(entry.At, "an included file cannot have targets: move them to %s", l.recipe.Path))
 	case l.report(field.Decode("targets", entry.Value, &targets)):
-		l.recipe.Targets = &stream.Targets{Hosts: append([]string{}, targets.Hosts...), Groups: append([]string{}, targets.Groups...)}
+		l.recipe.Targets = targets.Record()
 		l.recipe.TargetsAt = entry.Value.At
 	}
 }

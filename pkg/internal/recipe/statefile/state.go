@@ -1,6 +1,7 @@
 package statefile
 
 import (
+	"cmp"
 	"errors"
 	"slices"
 	"strings"
@@ -40,10 +41,9 @@ func (l *loader) readID(file string, entry value.Field) {
 		l.report(diag.Errorf(entry.At, "the state ID %q must map to a module.function, such as service.running (if this file is a recipe, it needs version: 1)", id))
 	}
 	for _, call := range body.Fields {
-		parameters, err := flatten(call.Name, call.Value)
-		if unknown := checkFunction(call.Name, call.At); unknown != nil {
-			err = unknown
-		}
+		call, err := longForm(call)
+		parameters, flattenErr := flatten(call.Name, call.Value)
+		err = cmp.Or(err, checkFunction(call.Name, call.At), flattenErr)
 		if !l.report(err) {
 			l.broken[id] = true
 			continue
@@ -116,7 +116,7 @@ func (l *loader) add(file string, s *state) {
 	}
 	attributes, err := readAttributes(s)
 	names, namesErr := s.names()
-	err = errors.Join(err, namesErr, s.checkParameters())
+	err = errors.Join(err, namesErr, s.checkParameters(), s.findSource(l.root))
 	f := functions[s.function]
 	for i := 0; i < len(names) && err == nil; i++ {
 		m := &member{name: names[i].name, Resource: model.Resource{
@@ -136,6 +136,15 @@ func (l *loader) add(file string, s *state) {
 		}
 	}
 	l.states = append(l.states, s)
+}
+
+// findSource replaces a salt:// source by its file.
+func (s *state) findSource(root Root) (err error) {
+	if i := slices.Index(s.parameters.Names(), "source"); i >= 0 {
+		source := &s.parameters.Fields[i].Value
+		*source, err = root.source(*source)
+	}
+	return err
 }
 
 func (m *member) translate(f function, parameters, version value.Value) error {

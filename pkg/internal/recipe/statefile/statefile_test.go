@@ -28,7 +28,7 @@ func load(t *testing.T, text string, others ...string) (*model.Recipe, error) {
 		}
 	}
 	var files document.Files
-	r, err := Load(&files, "s.sls")
+	r, err := Load(&files, "s.sls", "")
 	if err == nil {
 		_, err = model.Expand(r, nil)
 	}
@@ -172,7 +172,10 @@ func TestIncludesComeFirstAndOnce(t *testing.T) {
 func TestEachMistakeGivesOnePlacedMessage(t *testing.T) {
 	for _, c := range []struct{ text, at, cause string }{
 		{"a: {service.runing: []}\nb: {cmd.run: [require: [a]]}", "s.sls:1:5", `unknown module "service.runing" (did you mean "service.running"?)`},
-		{"a: {pkg: [installed]}", "s.sls:1:5", "pkg.installed, pkg.removed"},
+		{"a: {pkg: [instaled]}", "s.sls:1:11", `did you mean "pkg.installed"`},
+		{"a: {pkg: [{name: b}]}", "s.sls:1:5", "pkg needs a function: write pkg.installed, or pkg: [installed]"},
+		{"a: {pkg: [installed, removed]}", "s.sls:1:22", "pkg takes one function"},
+		{"a: {pkg: [installed], pkg.installed: []}", "s.sls:1:23", "pkg.installed:a"},
 		{"a: {service.running: [enabled: true]}", "s.sls:1:23", `did you mean "enable"`},
 		{"a: {service.enabled: [enable: true]}", "s.sls:1:23", "unknown parameter"},
 		{"nginx: pkg.installed\nb: {cmd.run: [require: [pkg: ngnix]]}", "s.sls:2:25", `did you mean "pkg.installed:nginx"`},
@@ -193,7 +196,8 @@ func TestEachMistakeGivesOnePlacedMessage(t *testing.T) {
 		{"a: {cmd.run: [retry: -1]}", "s.sls:1:22", "retry must be"},
 		{"a: {cmd.run: [names: []]}", "s.sls:1:22", "at least one"},
 		{"a: {file.absent: [name: /]}", "s.sls:1:5", "root directory cannot be removed"},
-		{"/a: {file.managed: [source: 'salt://a']}", "s.sls:1:29", "not a URL"},
+		{"/a: {file.managed: [source: 'salt://a']}", "s.sls:1:29", "needs --state-root"},
+		{"/a: {file.managed: [source: 'ftp://a']}", "s.sls:1:29", "not a URL"},
 		{"/a: {file.managed: [context: {a: 1}]}", "s.sls:1:30", "template: jinja"},
 		{"extend: {a: {}}", "s.sls:1:1", "extend is not supported"},
 		{"{% for a in b %}\na: cmd.run", "s.sls:1:", "Jinja is not supported"},
@@ -225,7 +229,7 @@ func TestAdHocWordsAreTakenAsTyped(t *testing.T) {
 		"service.ded|a":                                 `did you mean "service.dead"`,
 	} {
 		words := strings.Split(line, "|")
-		r, err := AdHoc(words[0], words[1:])
+		r, err := AdHoc(words[0], words[1:], "")
 		got := fmt.Sprint(err)
 		if err == nil {
 			got = resources(r)

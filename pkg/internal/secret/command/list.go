@@ -17,7 +17,7 @@ import (
 type list struct {
 	//lint:ignore SA5008 go-flags takes one tag for each choice
 	Format  string   `long:"format" choice:"text" choice:"json" default:"text" description:"Form of the list"`
-	Recipes []string `long:"recipe" value-name:"FILE" complete:"file" unquote:"false" description:"Show which secrets this recipe uses, and which it lacks; repeatable"`
+	Recipes []string `long:"recipe" value-name:"FILE" complete:"file" unquote:"false" description:"Show which secrets this recipe, bundle or inventory uses, and which it lacks; repeatable"`
 }
 
 // listing is the JSON document.

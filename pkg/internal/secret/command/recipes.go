@@ -5,17 +5,22 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/sinter/sinter/pkg/internal/fleet/inventory"
 	"github.com/sinter/sinter/pkg/internal/recipe"
 	"github.com/sinter/sinter/pkg/internal/recipe/bundle"
 	"github.com/sinter/sinter/pkg/internal/recipe/model"
 	"github.com/sinter/sinter/pkg/internal/recipe/statefile"
 	"github.com/sinter/sinter/pkg/internal/syntax/diag"
 	"github.com/sinter/sinter/pkg/internal/syntax/document"
+	"github.com/sinter/sinter/pkg/internal/syntax/value"
 )
 
-// addRecipe notes the secrets that a recipe uses, or the recipes of a bundle.
+// addRecipe notes the secrets that a recipe uses, or the recipes of a bundle, or an inventory.
 func (l *listing) addRecipe(path string) error {
 	files := new(document.Files)
+	if doc, _ := files.Load(path); inventory.Is(doc) {
+		return l.addInventory(path, doc)
+	}
 	members, err := recipesOf(files, path)
 	if err != nil {
 		return recipeError(path, err)
@@ -32,6 +37,25 @@ func (l *listing) addRecipe(path string) error {
 		for _, use := range uses {
 			e := l.add(nearby(use.Path))
 			e.ReferencedBy = append(e.ReferencedBy, reference{member, use.User})
+		}
+	}
+	return nil
+}
+
+// addInventory notes every secret that an inventory gives a var, whether or not a recipe declares that.
+func (l *listing) addInventory(path string, doc value.Value) error {
+	if slices.Contains(l.Recipes, path) {
+		return nil
+	}
+	inv, err := inventory.Decode(inventory.Source{File: path}, doc)
+	if err != nil {
+		return recipeError(path, err)
+	}
+	l.Recipes = append(l.Recipes, path)
+	for _, setting := range inv.Settings() {
+		if file, ok := setting.SecretPath(); ok {
+			e := l.add(nearby(model.Locate(filepath.Dir(path), file)))
+			e.ReferencedBy = append(e.ReferencedBy, reference{path, setting.Place()})
 		}
 	}
 	return nil
@@ -58,11 +82,12 @@ func secretUses(files *document.Files, path string) ([]model.SecretUse, error) {
 	if err != nil {
 		return nil, err
 	}
-	load := recipe.Load
+	var r *model.Recipe
 	if statefile.Is(path, doc) {
-		load = statefile.Load
+		r, err = statefile.Load(files, path, "")
+	} else {
+		r, err = recipe.Load(files, path)
 	}
-	r, err := load(files, path)
 	if err != nil {
 		return nil, err
 	}

@@ -69,6 +69,10 @@ var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
 // Parse reads data as JSON or TOML if name ends so, and otherwise as YAML.
 // An empty document is null.
 func Parse(name string, data []byte) (value.Value, error) {
+	return parseAs(strings.ToLower(filepath.Ext(name)), name, data)
+}
+
+func parseAs(ending, name string, data []byte) (value.Value, error) {
 	whole := diag.Position{File: name}
 	if len(data) > maxBytes {
 		return value.Value{}, diag.Place(whole, errTooLarge)
@@ -79,7 +83,7 @@ func Parse(name string, data []byte) (value.Value, error) {
 	}
 	src := &source{name: name, text: []byte(lineEnds.Replace(string(data)))}
 	parse, punctuation := parseYAML, []string{",", ":", "[", "{", "?", "- ", "-\t", "-\n"}
-	switch strings.ToLower(filepath.Ext(name)) {
+	switch ending {
 	case ".json":
 		parse, punctuation = parseJSON, []string{",", "[", "{"}
 	case ".toml":
