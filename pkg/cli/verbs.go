@@ -184,7 +184,7 @@ func adHocVerb() verb {
 		case operands[0] == "":
 			return 0, errors.New("TARGET is empty: name the hosts, or localhost")
 		case own.Test && o.changes != usage.Changes{}:
-			return 0, errors.New("--test changes nothing, so it takes no --journal, --max-failures or --revert-on-failure")
+			return 0, errors.New("--test changes nothing, so it takes no --journal, --max-failures, --revert-on-failure or --batch")
 		case own.Test:
 			host = o.observe(stream.ModePlan)
 		}

@@ -41,7 +41,7 @@ var records = [][]stream.Record{
 	{stream.Begin{}}, {stream.End{}}, {stream.Error{}}, {stream.Warning{}}, {stream.Progress{}}, {stream.Invocation{}},
 	{stream.Selection{}}, {stream.Validated{}}, {stream.Journal{}},
 	{stream.Target{}}, {stream.Vars{}}, {stream.Backup{}}, {stream.Resource{}}, {stream.Handler{}},
-	{stream.Run{}}, {stream.Start{}}, {stream.Facts{}}, {stream.BackupResult{}}, {stream.Result{}, stream.Finding{}},
+	{stream.Run{}}, {stream.Batch{}}, {stream.Start{}}, {stream.Facts{}}, {stream.BackupResult{}}, {stream.Result{}, stream.Finding{}},
 	{stream.Attempt{}}, {stream.Reload{}}, {stream.HandlerResult{}}, {stream.Reverted{}}, {stream.Outcome{}},
 }
 

@@ -29,6 +29,7 @@ type Changes struct {
 	MaxFailures     int    `long:"max-failures" value-name:"N" range:"0,1000000" description:"Go on until more than N hosts have failed"`
 	Journal         string `long:"journal" value-name:"FILE" complete:"file" unquote:"false" description:"Record the run in a new FILE, for 'sinter revert'"`
 	RevertOnFailure bool   `long:"revert-on-failure" description:"Undo a recipe's changes on a host where it fails"`
+	Rollout
 }
 
 // Output says how to report. Render owns these options.

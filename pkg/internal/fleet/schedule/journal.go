@@ -20,7 +20,7 @@ func (s *stage) writeJournal() error {
 	if s.invocation != nil {
 		records = append(records, s.invocation)
 	}
-	for _, recipe := range slices.Backward(s.byRecipe()) {
+	for _, recipe := range slices.Backward(byRecipe(s.executions)) {
 		for _, e := range recipe {
 			records = append(records, e.target)
 		}

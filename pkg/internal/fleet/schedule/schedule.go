@@ -26,56 +26,73 @@ type host struct {
 // schedule is the state of a run that its executions share.
 type schedule struct {
 	*stage
+	hosts map[string]*host
+	// slots holds a token for each execution in flight.
+	slots chan struct{}
+
 	mu          sync.Mutex
 	failedHosts int
 	// stopped says why nothing more is started.
 	stopped string
 }
 
-// run works through the executions, one recipe at a time.
+// run announces the run, and carries it out.
 func (s *stage) run(ctx context.Context) {
 	run := stream.Run{Mode: s.Mode, Revert: s.Revert, ID: s.runID(), Started: time.Now().UTC().Truncate(time.Second)}
 	run.Diff = s.Diff && s.Mode == stream.ModeAudit
-	if s.Parallel > 1 {
-		run.Parallel = s.Parallel
+	width := s.width()
+	if width > 1 {
+		run.Parallel = width
 	}
 	s.out.emit(run)
 
-	hosts := map[string]*host{}
+	sched := &schedule{stage: s, hosts: map[string]*host{}, slots: make(chan struct{}, width)}
 	for _, e := range s.executions {
-		if hosts[e.target.Host] == nil {
-			hosts[e.target.Host] = new(host)
+		if sched.hosts[e.target.Host] == nil {
+			sched.hosts[e.target.Host] = new(host)
 		}
-		hosts[e.target.Host].executions = append(hosts[e.target.Host].executions, e)
+		sched.hosts[e.target.Host].executions = append(sched.hosts[e.target.Host].executions, e)
 	}
-	sched := &schedule{stage: s}
-	slots := make(chan struct{}, max(s.Parallel, 1))
-	for _, recipe := range s.byRecipe() {
-		var running sync.WaitGroup
-		for _, e := range recipe {
-			slots <- struct{}{}
-			h := hosts[e.target.Host]
-			if !sched.start(e, h) {
-				<-slots
-				continue
+	if s.batches != nil {
+		sched.roll(ctx)
+	} else {
+		sched.runAll(ctx, s.executions)
+	}
+}
+
+// runAll works through executions, one recipe at a time.
+func (s *schedule) runAll(ctx context.Context, executions []*execution) {
+	for _, recipe := range byRecipe(executions) {
+		// Those that fit are all started first, so which of them run does not depend on how soon one fails.
+		var running, starting sync.WaitGroup
+		starting.Add(min(len(recipe), cap(s.slots)))
+		for i, e := range recipe {
+			s.slots <- struct{}{}
+			if h := s.hosts[e.target.Host]; s.start(e, h) {
+				running.Go(func() {
+					began := time.Now()
+					outcome := s.execute(ctx, e, h)
+					outcome.Execution, outcome.DurationMS = e.target.Execution, time.Since(began).Milliseconds()
+					starting.Wait()
+					s.finish(outcome, h)
+					<-s.slots
+				})
+			} else {
+				<-s.slots
 			}
-			running.Go(func() {
-				began := time.Now()
-				outcome := s.execute(ctx, e, h)
-				outcome.Execution, outcome.DurationMS = e.target.Execution, time.Since(began).Milliseconds()
-				sched.finish(outcome, h)
-				<-slots
-			})
+			if i < cap(s.slots) {
+				starting.Done()
+			}
 		}
 		running.Wait()
 	}
 }
 
-// byRecipe cuts the executions wherever the recipe changes.
-func (r *request) byRecipe() [][]*execution {
+// byRecipe cuts executions wherever the recipe changes.
+func byRecipe(executions []*execution) [][]*execution {
 	var recipes [][]*execution
-	for i, e := range r.executions {
-		if i == 0 || e.target.Recipe != r.executions[i-1].target.Recipe {
+	for i, e := range executions {
+		if i == 0 || e.target.Recipe != executions[i-1].target.Recipe {
 			recipes = append(recipes, nil)
 		}
 		recipes[len(recipes)-1] = append(recipes[len(recipes)-1], e)

@@ -87,7 +87,9 @@ type stage struct {
 	files    document.Files
 	keys     secret.Keyring
 	password []byte
-	code     int
+	// batches is nil unless this is a rolling apply.
+	batches []*batch
+	code    int
 }
 
 // prepare does all that can refuse the whole run.
@@ -99,6 +101,9 @@ func (s *stage) prepare(in io.Reader) error {
 		return err
 	}
 	if err := s.checkPurpose(); err != nil {
+		return err
+	}
+	if err := s.cutBatches(); err != nil {
 		return err
 	}
 	if s.appliesPlan() {

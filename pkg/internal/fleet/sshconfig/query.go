@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"syscall"
 	"time"
 
 	"github.com/sinter/sinter/pkg/stream"
@@ -48,6 +49,8 @@ func query(ctx context.Context, program string, r Request) (answer, error) {
 	switch {
 	case err == nil, errors.Is(err, exec.ErrWaitDelay):
 		a, err = parse(stdout.String(), r.Host)
+	case errors.Is(err, syscall.EMFILE):
+		return a, fmt.Errorf("cannot read the OpenSSH configuration of %s: this process may open no more files (raise ulimit -n)", r.Host)
 	case ctx.Err() != nil:
 		err = fmt.Errorf("no answer in %v", queryTimeout)
 	case stderr.Len() > 0:

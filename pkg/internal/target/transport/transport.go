@@ -4,7 +4,9 @@ package transport
 
 import (
 	"context"
+	"errors"
 	"io"
+	"syscall"
 
 	"github.com/sinter/sinter/pkg/internal/process/exit"
 	"github.com/sinter/sinter/pkg/stream"
@@ -37,6 +39,9 @@ func Dial(ctx context.Context, s *stream.SSH) (Conn, error) {
 	conn, err := connect(ctx, s, defaultTimeouts)
 	if err != nil {
 		noteFault(ctx, err)
+		if errors.Is(err, syscall.EMFILE) || errors.Is(err, syscall.ENFILE) {
+			err = errors.New("this machine allows no more open files (raise ulimit -n, or lower --parallel)")
+		}
 		return nil, exit.Errorf(stream.ClassConnect, "cannot connect to %s@%s: %w", s.User, endpoint(s), err)
 	}
 	return conn, nil
