@@ -18,6 +18,7 @@ import (
 var (
 	// ansibleText matches a script, a vaulted file, or a line of an INI inventory: a section, or a host with a setting.
 	ansibleText = regexp.MustCompile(`\A(#!|\$ANSIBLE_VAULT;)|(?m)^[ \t]*(\[[\w.-]+(:vars|:children)?\][ \t\r]*([#;].*)?$|[^\s#]+[ \t].*\bansible_\w+=)`)
+	ownYAML     = regexp.MustCompile(`(?m)^hosts:`)
 	ownTOML     = regexp.MustCompile(`(?m)^[ \t]*(\[(hosts|groups|defaults)\b|hosts[ \t]*[=.])`)
 	plainWord   = regexp.MustCompile(`^[\w./@%+=:,-]+$`)
 )
@@ -46,7 +47,7 @@ func isRawAnsible(path string, doc value.Value) bool {
 		return !ownTOML.Match(data) && ansibleText.Match(data)
 	}
 	// YAML reads bare host names, one a line, as one text.
-	return doc.Kind == value.String || ansibleText.Match(data)
+	return doc.Kind == value.String || !ownYAML.Match(data) && ansibleText.Match(data)
 }
 
 // isAnsibleGroup reports whether a top-level entry is a group of a YAML inventory.

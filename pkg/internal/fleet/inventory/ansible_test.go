@@ -88,6 +88,7 @@ func TestARawAnsibleInventoryGetsTheCommandToCopy(t *testing.T) {
 		{"hosts.yml", "hots: {a: }\ngroups: {hosts: {hosts: [a]}}\n", false},
 		{"hosts.yml", "hosts: {a: {ansible_host: x}}\n", false},
 		{"hosts.yml", "hosts: {a: [}\n", false},
+		{"hosts.yml", "hosts: {a: [}\ngroups:\n  g:\n    hosts:\n      [a]\n", false},
 		{"hosts.toml", "[hosts.a]\nport = \n", false},
 	} {
 		if err := os.WriteFile(c.name, []byte(c.text), 0o600); err != nil {
