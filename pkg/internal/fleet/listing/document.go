@@ -1,7 +1,6 @@
 package listing
 
 import (
-	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -10,7 +9,6 @@ import (
 
 	"github.com/sinter/sinter/pkg/internal/fleet/inventory"
 	"github.com/sinter/sinter/pkg/internal/fleet/sshconfig"
-	"github.com/sinter/sinter/pkg/internal/syntax/value"
 )
 
 // Document is the JSON form of the list.
@@ -98,7 +96,7 @@ func describeHost(inv *inventory.Inventory, name string, values bool) (Inventory
 	for _, v := range vars {
 		entry := InventoryVar{Name: v.Name, From: v.From, Withheld: string(v.Withheld)}
 		if values && v.Withheld == "" {
-			entry.Value = appendJSON(nil, v.Value)
+			entry.Value = v.Value.JSON()
 		}
 		host.Vars = append(host.Vars, entry)
 	}
@@ -111,33 +109,4 @@ func unlessZero[T comparable](v T) *T {
 		return nil
 	}
 	return &v
-}
-
-// appendJSON keeps the order of a map. A number that JSON cannot spell as it was typed, such as 007, becomes text.
-func appendJSON(b []byte, v value.Value) []byte {
-	switch {
-	case v.Kind == value.Null:
-		return append(b, "null"...)
-	case v.Kind == value.Bool:
-		return fmt.Append(b, v.IsTrue())
-	case v.Kind == value.Number && json.Valid([]byte(v.Text)):
-		return append(b, v.Text...)
-	case v.IsScalar():
-		var quoted bytes.Buffer
-		encoder := json.NewEncoder(&quoted)
-		encoder.SetEscapeHTML(false)
-		encoder.Encode(v.Text) // a string always encodes
-		return append(b, bytes.TrimSpace(quoted.Bytes())...)
-	}
-	var entries [][]byte
-	for _, item := range v.Items {
-		entries = append(entries, appendJSON(nil, item))
-	}
-	for _, f := range v.Fields {
-		entries = append(entries, appendJSON(append(appendJSON(nil, value.Text(f.Name)), ": "...), f.Value))
-	}
-	if v.Kind == value.List {
-		return fmt.Appendf(b, "[%s]", bytes.Join(entries, []byte(", ")))
-	}
-	return fmt.Appendf(b, "{%s}", bytes.Join(entries, []byte(", ")))
 }

@@ -4,14 +4,14 @@ package facts
 import (
 	"slices"
 	"strings"
-
-	"github.com/sinter/sinter/pkg/internal/syntax/value"
 )
 
 // Facts describes a host's platform.
 type Facts struct {
 	Hostname, Arch                                    string
 	Name, Family, Version, VersionMajor, ID, Codename string
+	// Details is nil unless any were asked for.
+	Details *Details
 }
 
 // Classify derives facts from the text of os-release and from uname's answers.
@@ -69,20 +69,4 @@ func (f Facts) PackageManager() string {
 		return "dnf"
 	}
 	return ""
-}
-
-// Value returns the facts as expressions see them.
-func (f Facts) Value() value.Value { return f.tree(value.Text) }
-
-// Unknown returns every fact's name with an unknown value, for checking expressions before connecting.
-func Unknown() value.Value {
-	return Facts{}.tree(func(string) value.Value { return value.Value{Kind: value.Unknown} })
-}
-
-func (f Facts) tree(leaf func(string) value.Value) value.Value {
-	fact := func(name, text string) value.Field { return value.Field{Name: name, Value: leaf(text)} }
-	return value.MapOf(fact("hostname", f.Hostname), fact("arch", f.Arch), value.Field{Name: "os", Value: value.MapOf(
-		fact("name", f.Name), fact("family", f.Family), fact("version", f.Version),
-		fact("version_major", f.VersionMajor), fact("id", f.ID), fact("codename", f.Codename),
-	)})
 }
