@@ -10,12 +10,20 @@ import (
 	"github.com/creack/pty"
 
 	"github.com/sinter/sinter/e2e/harness"
+	"github.com/sinter/sinter/e2e/lab"
 )
 
 func TestTheSudoPasswordIsAskedOnceAndTriedOnce(t *testing.T) {
 	t.Parallel()
+	for _, system := range []lab.System{lab.Debian12, lab.Uutils} {
+		t.Run(string(system), func(t *testing.T) { sudoPasswordIsTriedOnce(t, system) })
+	}
+}
+
+func sudoPasswordIsTriedOnce(t *testing.T, system lab.System) {
+	t.Parallel()
 	w := harness.New(t)
-	h := w.Host()
+	h := w.HostWith(lab.Config{System: system})
 	h.Run(`echo 'lab:open $esame' | chpasswd
 		printf 'lab ALL=(ALL) ALL\nDefaults timestamp_timeout=0\n' >/etc/sudoers.d/zz
 		sed -i 's/pam_unix.so/& nodelay/' /etc/pam.d/common-auth`)
@@ -49,6 +57,11 @@ func TestTheSudoPasswordIsAskedOnceAndTriedOnce(t *testing.T) {
 	}
 	if logins := h.Run("journalctl --sync; journalctl -u ssh | grep -c 'Accepted publickey'"); logins != "1\n" {
 		t.Errorf("a wrong password took %s logins", logins)
+	}
+	eventually(t, "sudo has ended", func() bool { return !strings.Contains(h.Run("ps -eo comm"), "sudo") })
+	// Only Debian 13's PAM logs each try.
+	if tries := h.Run("journalctl --sync; journalctl | grep -c 'password check failed' || true"); system == lab.Uutils && tries != "1\n" {
+		t.Errorf("one wrong password was counted as %s", tries)
 	}
 	typing("open $esame", "apply", 0)
 	h.Run(`test -e /root/a && test -e /root/b && ! journalctl | grep -F '$esame'`)

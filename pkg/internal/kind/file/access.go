@@ -47,8 +47,14 @@ func (a access) compare(c *kind.Comparison, s *host.State, e host.Entry) error {
 			c.Differ(d.dimension, d.name(d.have), string(d.want))
 		}
 	}
-	if a.Mode != nil && host.Mode(*a.Mode) != e.Mode {
-		c.Differ("mode", e.Mode.String(), host.Mode(*a.Mode).String())
+	mode := e.Mode
+	if a.Mode != nil {
+		mode = host.Mode(*a.Mode)
+	} else if e.Type == host.File && (c.Differs("owner") || c.Differs("group")) {
+		mode = mode.AfterChown()
+	}
+	if mode != e.Mode {
+		c.Differ("mode", e.Mode.String(), mode.String())
 	}
 	return nil
 }
@@ -68,6 +74,9 @@ func (a access) resolve(s *host.State, place host.Place, parent host.Entry, newM
 	}
 	if a.Group != "" {
 		m.GID, err = s.GroupID(string(a.Group))
+	}
+	if a.Mode == nil && place.Type == host.File && (m.UID != place.UID || m.GID != place.GID) {
+		m.Mode = m.Mode.AfterChown()
 	}
 	return m, err
 }

@@ -109,9 +109,11 @@ func (d *directory) Steps(s *host.State, _ kind.Comparison) ([]change.Step, erro
 	if err != nil {
 		return nil, err
 	}
-	metadata, err := d.resolve(s, place, parent, directoryMode)
+	metadata, err := d.resolve(s, place, parent, newDirectoryMode(parent))
 	if steps = append(steps, purge...); !place.Exists() || metadata != place.Metadata {
-		steps = append(steps, edit(place, host.Entry{Type: host.Directory, Metadata: metadata}))
+		step := edit(place, host.Entry{Type: host.Directory, Metadata: metadata})
+		step.DefaultMode = d.Mode == nil && !place.Exists()
+		steps = append(steps, step)
 	}
 	return steps, err
 }

@@ -1,6 +1,8 @@
 package file
 
 import (
+	"os"
+
 	"github.com/sinter/sinter/pkg/internal/kind"
 	"github.com/sinter/sinter/pkg/internal/syntax/value"
 	"github.com/sinter/sinter/pkg/internal/target/change"
@@ -40,7 +42,14 @@ func (f *fileSpec) Check(with value.Value) error {
 }
 
 // Observe implements [kind.Spec].
-func (f *fileSpec) Observe(q *host.Query) { f.observe(q, f.Content != nil || f.Source != "") }
+func (f *fileSpec) Observe(q *host.Query) {
+	// With the size, a large file is digested in the first batch. Bind reports a source that cannot be read.
+	var size int64
+	if info, err := os.Stat(f.Source); err == nil {
+		size = info.Size()
+	}
+	f.observeSized(q, f.Content != nil || f.Source != "", size)
+}
 
 // Bind implements [kind.Spec].
 func (f *fileSpec) Bind(in kind.Inputs) (kind.Resource, error) {

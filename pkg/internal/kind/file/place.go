@@ -77,6 +77,9 @@ func removal(place host.Place) []change.Step {
 
 // makeWay returns the steps that create what is missing above a place, and the directory that will hold it.
 func makeWay(s *host.State, place host.Place, allowed bool) ([]change.Step, host.Entry, error) {
+	if err := refuseVirtual(place.Path); err != nil && !place.Exists() {
+		return nil, host.Entry{}, err
+	}
 	switch {
 	case place.Obstacle != nil:
 		return nil, host.Entry{}, fmt.Errorf("cannot create %s: %w", place.Path, place.Obstacle)
@@ -86,8 +89,8 @@ func makeWay(s *host.State, place host.Place, allowed bool) ([]change.Step, host
 	var steps []change.Step
 	parent := place.Parent
 	for _, dir := range place.Missing {
-		parent = host.Entry{Path: dir, Type: host.Directory, Metadata: inherited(s, parent, directoryMode)}
-		steps = append(steps, &change.Edit{Old: host.Entry{Path: dir, Type: host.Absent}, New: parent, Incidental: true})
+		parent = host.Entry{Path: dir, Type: host.Directory, Metadata: inherited(s, parent, newDirectoryMode(parent))}
+		steps = append(steps, &change.Edit{Old: host.Entry{Path: dir, Type: host.Absent}, New: parent, Incidental: true, DefaultMode: true})
 	}
 	return steps, parent, nil
 }
@@ -100,3 +103,6 @@ func inherited(s *host.State, parent host.Entry, mode host.Mode) host.Metadata {
 	}
 	return m
 }
+
+// newDirectoryMode has the setgid bit of parent, as after mkdir.
+func newDirectoryMode(parent host.Entry) host.Mode { return directoryMode | parent.Mode&host.Setgid }

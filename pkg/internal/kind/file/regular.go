@@ -1,6 +1,8 @@
 package file
 
 import (
+	"cmp"
+	"errors"
 	"fmt"
 
 	"github.com/sinter/sinter/pkg/internal/kind"
@@ -12,7 +14,7 @@ import (
 type fileFields struct {
 	located
 	access
-	Validate *kind.Program `field:"validate" doc:"A program that must approve of the staged file before it takes the place of the old one."`
+	Validate *validator `field:"validate" doc:"A program that must approve of the staged file before it takes the place of the old one."`
 }
 
 // regular is a regular file as it should be.
@@ -24,9 +26,12 @@ type regular struct {
 	content *change.Content
 }
 
-func (f fileFields) observe(q *host.Query, content bool) {
+func (f fileFields) observe(q *host.Query, content bool) { f.observeSized(q, content, 0) }
+
+// observeSized is observe for content whose size is known before it is loaded.
+func (f fileFields) observeSized(q *host.Query, content bool, size int64) {
 	if content && !f.Absent() {
-		q.Digest(f.path())
+		q.Comparison(f.path(), size)
 	} else {
 		q.Entry(f.path())
 	}
@@ -37,7 +42,12 @@ func (r regular) locate(s *host.State) (host.Place, error) {
 	if r.content == nil {
 		return s.Locate(r.path())
 	}
-	return s.LocateFile(r.path())
+	place, err := s.LocateToCompare(r.path(), r.content.Size)
+	if err != nil && !errors.Is(err, host.ErrUnobserved) {
+		// Some of the kernel's files cannot be read, even by root.
+		err = cmp.Or(refuseVirtual(r.path()), err)
+	}
+	return place, err
 }
 
 // Compare implements [kind.Resource].
@@ -69,7 +79,7 @@ func (r regular) Steps(s *host.State, c kind.Comparison) ([]change.Step, error) 
 		return nil, err
 	}
 	if r.Absent() {
-		return removal(place), nil
+		return removal(place), refuseVirtual(place.Path)
 	}
 	steps, parent, err := makeWay(s, place, r.parents)
 	if err != nil {
@@ -80,10 +90,14 @@ func (r regular) Steps(s *host.State, c kind.Comparison) ([]change.Step, error) 
 		mode = sensitiveMode
 	}
 	write := edit(place, place.Entry)
+	write.DefaultMode = r.Mode == nil && !place.Exists()
 	if write.New.Metadata, err = r.resolve(s, place, parent, mode); err != nil {
 		return nil, err
 	}
 	if c.Content != nil || !place.Exists() {
+		if err := refuseVirtual(place.Path); err != nil {
+			return nil, err
+		}
 		content := change.Bytes(nil)
 		if r.content != nil {
 			content = *r.content
@@ -91,7 +105,7 @@ func (r regular) Steps(s *host.State, c kind.Comparison) ([]change.Step, error) 
 		write.Content = &content
 		write.New.Type, write.New.Size, write.New.Digest = host.File, content.Size, content.Digest
 		if r.Validate != nil {
-			write.Validate = new(r.Validate.Command())
+			write.Validate, write.RealName = new(r.Validate.Command()), r.Validate.wantsRealName()
 		}
 	}
 	return append(steps, write), nil

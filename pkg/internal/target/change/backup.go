@@ -4,6 +4,7 @@ import (
 	"path"
 
 	"github.com/sinter/sinter/pkg/internal/target/host"
+	"github.com/sinter/sinter/pkg/internal/target/shell"
 )
 
 // Backup is one run's directory of copies.
@@ -22,12 +23,16 @@ func (c *Changer) BeginBackup(runID string) (Backup, error) {
 // Copy copies e, which the recipe named as declared, and returns where to.
 func (b Backup) Copy(declared string, e host.Entry) (string, error) {
 	destination := path.Join(b.Dir, declared)
-	_, err := await(b.changer.call("backup", e.Dir(), e.Name(), string(e.Type), destination), "copy "+declared)
+	_, err := await(b.call("backup", e.Dir(), e.Name(), string(e.Type), destination), "copy "+declared+" to "+b.Dir)
 	return destination, err
 }
 
 // End flushes the copies to disk.
 func (b Backup) End() error {
-	_, err := await(b.changer.call("backup_end", b.Dir), "flush "+b.Dir)
+	_, err := await(b.call("backup_end", b.Dir), "flush "+b.Dir)
 	return err
+}
+
+func (b Backup) call(function string, args ...string) *shell.Call {
+	return b.changer.session.Send(shell.Request{Function: function, Args: args, Patience: shell.Unmeasured})
 }

@@ -3,7 +3,7 @@
 
 # backup_begin DIRECTORY makes a run's directory, which must be new.
 backup_begin() {
-	mkdir -p -- "${1%/*}" && mkdir -m 700 -- "$1"
+	state_folder "${1%/*}" && mkdir -m 700 -- "$1"
 }
 
 # backup DIRECTORY NAME TYPE DESTINATION copies one entry out of its pinned directory.
@@ -11,7 +11,7 @@ backup() {
 	mkdir -p -- "${4%/*}" && enter "$1" || return
 	if [ "$3" != directory ]; then
 		# Without -R, cp follows no link and enters no directory that takes the file's place.
-		copy --remove-destination -- "./$2" "$4"
+		copy -T --remove-destination -- "./$2" "$4"
 		return
 	fi
 	enter "${1%/}/$2" || return
@@ -19,7 +19,8 @@ backup() {
 	# could lead it outside. Any swap shows in the change time of a directory.
 	for _ in 1 2 3; do
 		before=$(shared_directories)
-		copy -R -- . "$4"
+		# The cp of uutils cannot combine -R with -T.
+		mkdir -p -- "$4" && copy -R -- ./. "$4"
 		status=$?
 		[ "$(shared_directories)" != "$before" ] || return "$status"
 		rm -rf -- "$4"
@@ -30,13 +31,13 @@ backup() {
 
 # Cp fails if it cannot keep what --preserve names. With "all" it only tries for labels and other attributes.
 copy() {
-	cp -PT --preserve=all "$@"
+	attended cp -P --preserve=all "$@"
 }
 
 # shared_directories prints the change times of the directories, from here down, that other accounts can write to.
 shared_directories() {
 	[ -n "${root:-}" ] || return 0
-	description=$(stat -c '%u %A %i %.9Z' .)
+	description=$(stat -c '%u %A %i %z' .)
 	case $description in "0 d"????-??-*) ;; *) echo "$description" ;; esac
 	for name in * .[!.]* ..?*; do
 		if [ -d "$name" ] && [ ! -L "$name" ]; then (enter "$PWD/$name" && shared_directories); fi

@@ -25,6 +25,8 @@ var (
 	runScript string
 	//go:embed edit.sh
 	editScript string
+	//go:embed inherit.sh
+	inheritScript string
 	//go:embed ledger.sh
 	ledgerScript string
 	//go:embed backup.sh
@@ -33,14 +35,14 @@ var (
 
 // Scripts defines the shell functions that a [Changer] calls. They build on an Observer's.
 func Scripts() []string {
-	return []string{lockScript, runScript, editScript, ledgerScript, backupScript}
+	return []string{lockScript, runScript, editScript, inheritScript, ledgerScript, backupScript}
 }
 
 // Tools lists the programs that the scripts use.
 func Tools() []string {
 	return []string{
 		"base64", "chmod", "chown", "cp", "env", "flock", "head", "ln", "ls", "mkdir", "mv",
-		"rm", "rmdir", "sed", "sleep", "stdbuf", "sync", "tail", "timeout",
+		"rm", "rmdir", "sed", "setsid", "sleep", "stdbuf", "sync", "tail", "timeout",
 	}
 }
 
@@ -145,6 +147,7 @@ const (
 	statusMoved   = 77
 	statusInvalid = 78
 	statusPartial = 79
+	statusNoState = 80
 )
 
 func (c *Changer) call(function string, args ...string) *shell.Call {
@@ -155,7 +158,7 @@ func (c *Changer) call(function string, args ...string) *shell.Call {
 func await(call *shell.Call, doing string) (shell.Reply, error) {
 	reply, err := call.Wait()
 	if err == nil && reply.Status != 0 {
-		err = errors.New(cause(reply.Text("")))
+		err = errors.New(shell.Cause(reply.Text("")))
 	}
 	if err != nil {
 		return reply, fmt.Errorf("cannot %s: %w", doing, err)

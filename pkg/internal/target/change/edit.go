@@ -1,7 +1,10 @@
 package change
 
 import (
+	"time"
+
 	"github.com/sinter/sinter/pkg/internal/target/host"
+	"github.com/sinter/sinter/pkg/internal/target/shell"
 )
 
 // Staged stands in a validating program's arguments for the path of the staged file.
@@ -17,6 +20,10 @@ type Edit struct {
 	Saved string
 	// Validate must approve of the staged file.
 	Validate *Command
+	// RealName shows it to Validate under its own name, in a private directory.
+	RealName bool
+	// DefaultMode says that a new entry's mode was not declared, so that its directory's default ACL may narrow it.
+	DefaultMode bool
 	// Exposed says that another account controls a name on the way to the path.
 	Exposed bool
 	// Tree allows the removal of a directory that is not empty.
@@ -55,6 +62,19 @@ func (e *Edit) Size() int64 {
 		return 0
 	}
 	return e.Content.Size
+}
+
+// patience is how long the target may take over the edit. The old file may have to be copied for a revert.
+func (e *Edit) patience() time.Duration {
+	switch {
+	case e.Tree:
+		return shell.Unmeasured
+	case e.Validate != nil:
+		return shell.TimeFor(e.Old.Size+e.New.Size) + e.Validate.Timeout
+	case e.Saved != "":
+		return shell.Unmeasured
+	}
+	return shell.TimeFor(e.Old.Size + e.New.Size)
 }
 
 // Predict implements [Step].

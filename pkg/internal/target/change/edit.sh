@@ -29,8 +29,15 @@ edit() {
 		# shellcheck disable=SC2086 # a list of names
 		[ "$status" = 79 ] || pay $incurred
 	fi
-	[ "$unread" = 0 ] || { head -c "$unread" >/dev/null; } 8<&-
+	[ "$unread" = 0 ] || { take "$unread" of=/dev/null; } 8<&-
 	return "$status"
+}
+
+# take BYTES OPERAND... reads content, and not a byte of what follows it.
+take() {
+	bytes=$1
+	shift
+	dd bs="$block" count="$bytes" iflag=count_bytes,fullblock status=none "$@"
 }
 
 # as_observed PATH checks that the entry is still the one that was compared.
@@ -47,21 +54,32 @@ as_observed() {
 # saved for a revert, unless SAVE is empty.
 prepare() {
 	as_observed "$1" || return
-	[ -z "$undo" ] || remember "$undo" "$record" "${2-$1}" || return
+	[ -z "$undo" ] || remember "$undo" "$record" "${2-$1}" || return 80
 	# shellcheck disable=SC2086 # a list of names
-	[ -z "$debts" ] || owe $debts
+	[ -z "$debts" ] || owe $debts || return 80
 }
 
 # enter_stage moves into the private directory, and makes it on first use.
 enter_stage() {
+	fresh=''
 	if [ ! -d "$stage" ]; then
 		mkdir -m 700 -- "$stage" || return
-		stage_count=$((stage_count + 1))
+		stage_count=$((stage_count + 1)) fresh=yes
 		eval "stage_$stage_count=\${dir%/}/\$stage"
 		stages="$stages \"\$stage_$stage_count\""
 	fi
 	enter "${dir%/}/$stage" || return
 	[ -O . ] || return 77
+	[ -z "$fresh" ] || make_private
+}
+
+# make_private closes the new directory that we are in, and fails if anyone got in first.
+# Under a default ACL, the mkdir of uutils grants what the ACL does, whatever mode it is given.
+make_private() {
+	case $(stat -c %a .) in 700 | 2700) ;; *) chmod go= . || return ;; esac
+	for planted in * .[!.]* ..?*; do
+		[ ! -e "$planted" ] && [ ! -L "$planted" ] || return 77
+	done
 }
 
 # sweep removes the private directories.
@@ -88,26 +106,25 @@ receive() {
 		receive_blocks 5<&0 8>"./$name" && [ "$(stat -c %s -- "./$name")" = "$size" ]
 	else
 		unread=0
-		{ dd of="./$name" bs="$block" count="$size" iflag=count_bytes,fullblock conv=fsync status=none; } 8<&- &&
-			digest=$(sha256sum <"./$name")
+		{ take "$size" of="./$name" conv=fsync; } 8<&- && digest=$(sha256sum <"./$name")
 	fi
 }
 
-# receive_blocks digests the file while it grows. If a write fails, dd's count
-# of blocks says how much of the content is yet to be read.
+# receive_blocks digests the file while it grows. If a write fails, dd has read
+# the blocks that are in the file, and one more.
 receive_blocks() {
 	said=$({ write_and_follow | sha256sum; } 2>&1)
 	unread=0 digest=${said##*"${nl:?}"}
 	case $said in *"${nl}failed$nl"*) ;; *) return 0 ;; esac
-	blocks=$(printf %s "$said" | sed -n 's/^\([0-9]*\)+0 records in$/\1/p')
-	[ -z "$blocks" ] || unread=$((size - blocks * block))
+	written=$(stat -c %s -- "./$name") && unread=$((size - (written / block + 1) * block))
+	[ "$unread" -gt 0 ] || unread=0
 	printf %s "$said"
 	return 1
 }
 
 # write_and_follow prints the content that it writes. Tee would make the link wait for each 8 KiB to be digested.
 write_and_follow() {
-	dd of="./$name" bs="$block" count="$size" iflag=count_bytes,fullblock conv=fsync status=noxfer <&5 &
+	take "$size" of="./$name" conv=fsync <&5 &
 	writer=$!
 	tail -c +1 -f -s 0.005 --pid="$writer" -- "./$name" 2>/dev/null &
 	wait "$writer" || printf '\nfailed\n' >&2
@@ -116,7 +133,9 @@ write_and_follow() {
 
 # put DIGEST OWNER MODE BESIDE [RUN ARGUMENTS...] writes a file.
 put() {
-	enter_stage && receive || return
+	enter_stage || return
+	[ -z "$stamp" ] || without_acl "./$name" || return
+	receive || return
 	if [ "${digest%% *}" != "$1" ]; then
 		echo "the content that arrived is not what was sent"
 		return 1
@@ -127,8 +146,11 @@ put() {
 		as_observed "../$name" || return
 		cp -PT --attributes-only --preserve=mode,xattr -- "../$name" "./$name" || return
 		[ -f "./$name" ] && [ ! -L "./$name" ] || return 77
+		keep_label "./$name" "../$name" || return
+	else
+		label "./$name" "${dir%/}/$name" file || return
 	fi
-	chmod -- "$3" "./$name" || return
+	choose_mode "./$name" "$3" && chmod -- "${mode:?}" "./$name" || return
 	shift 3
 	if [ $# = 0 ]; then land "./$name"; else validate "$@"; fi
 }
@@ -159,12 +181,14 @@ process_id() {
 
 # restore SAVED OWNER MODE puts back a file that remember saved.
 restore() {
-	enter_stage && cp -aT -- "$1" "./$name" && set_metadata "./$name" "$2" "$3" && sync -- "./$name" && land "./$name"
+	enter_stage && without_acl "./$name" || return
+	cp -aT -- "$1" "./$name" && set_metadata "./$name" "$2" "$3" && sync -- "./$name" && land "./$name"
 }
 
 # make_directory OWNER MODE. An account other than root can move only a directory that it may write to.
 make_directory() {
-	enter_stage && mkdir -- "./$name" || return
+	enter_stage && mkdir -- "./$name" && choose_mode "./$name" "$2" && label "./$name" "${dir%/}/$name" dir || return
+	set -- "$1" "$mode"
 	if [ -n "$root" ]; then
 		set_metadata "./$name" "$1" "$2" && land "./$name"
 	else
@@ -177,6 +201,7 @@ make_directory() {
 make_link() {
 	enter_stage && ln -sT -- "$1" "./$name" || return
 	[ -z "$2" ] || chown -h -- "$2" "./$name" || return
+	if [ -L "../$name" ]; then keep_label "./$name" "../$name"; else label "./$name" "${dir%/}/$name" lnk_file; fi || return
 	land "./$name"
 }
 
@@ -197,11 +222,14 @@ adjust() {
 	} 5<"./$name"
 }
 
+# Flushing the directory would not flush the entry's own metadata. Some entries, such as those in /sys, cannot be flushed.
 adjust_path() {
 	[ -z "$2" ] || chown -- "$2" "$1" || return
-	chmod -- "$3" "$1" && return
-	[ -z "$2" ] && return 1
-	return 79
+	if ! chmod -- "$3" "$1"; then
+		[ -z "$2" ] && return 1
+		return 79
+	fi
+	[ ! -r "$1" ] || sync -- "$1" 2>/dev/null || true
 }
 
 remove_file() {
@@ -225,7 +253,13 @@ finish() {
 		shift
 		if [ -d "$dir" ] && [ -r "$dir" ]; then set -- "$@" "$dir"; fi
 	done
-	[ $# = 0 ] || sync -- "$@"
+	[ $# = 0 ] || flush "$@"
+}
+
+# flush PATH... puts the content of files, and the names in directories, on the disk.
+# Without -d, the sync of uutils would flush every file system of the host.
+flush() {
+	sync -d -- "$@"
 }
 
 # tidy DIRECTORY... removes what a killed apply of this account left staged.

@@ -5,6 +5,17 @@
 #   undo/RUN/N        the undo record of one step, as a line of JSON
 #   undo/RUN/N.old    the file that the step replaced
 
+# state_folder PATH makes a folder in the state directory, and that too on first use.
+# A default ACL would override the umask, and pass to the copies that are kept here.
+state_folder() {
+	[ ! -d "$1" ] || return 0
+	if [ ! -d "${state:?}" ]; then
+		mkdir -p -- "$state" && chmod go= "$state" || return
+		! command -v setfacl >/dev/null || setfacl -k -- "$state" 2>/dev/null
+	fi
+	mkdir -p -- "$1"
+}
+
 # owe NAME... records debts, and adds the new ones to $incurred. An account
 # with no writable home does without, since it could otherwise change nothing.
 owe() {
@@ -12,11 +23,11 @@ owe() {
 	before=${incurred:-}
 	for debt; do
 		[ ! -e "$state/owed/$debt" ] || continue
-		[ -d "$state/owed" ] || mkdir -p -- "$state/owed" || return
+		state_folder "$state/owed" || return
 		true >"$state/owed/$debt" || return
 		incurred="${incurred:-} $debt"
 	done
-	[ "${incurred:-}" = "$before" ] || sync -- "$state/owed" "$state"
+	[ "${incurred:-}" = "$before" ] || flush "$state/owed" "$state"
 }
 
 # pay NAME... removes debts.
@@ -29,11 +40,16 @@ pay() {
 # remember UNDO RECORD [PATH] keeps an undo record, and the file at PATH if one is there.
 remember() {
 	kept=$state/$1
-	[ -d "${kept%/*}" ] || mkdir -p -- "${kept%/*}" || return
+	state_folder "${kept%/*}" || return
 	if [ -f "${3:-}" ] && [ ! -L "$3" ]; then
-		cp -PT --preserve=all -- "$3" "$kept.old" && [ ! -L "$kept.old" ] && sync -- "$kept.old" || return
+		if ! { cp -PT --preserve=all -- "$3" "$kept.old" && [ ! -L "$kept.old" ] && flush "$kept.old"; }; then
+			rm -f -- "$kept.old"
+			return 1
+		fi
 	fi
-	printf '%s\n' "$2" >"$kept" && sync -- "$kept" "${kept%/*}"
+	# The shell's own printf does not say why a write failed, and cat does.
+	printf '%s\n' "$2" 2>/dev/null >"$kept" || printf '%s\n' "$2" | cat >"$kept" || return
+	flush "$kept" "${kept%/*}"
 }
 
 # note DEBTS UNDO RECORD does for an action what an edit does by itself, and prints the new debts.

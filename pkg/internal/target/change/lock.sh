@@ -30,13 +30,9 @@ watch_link() {
 	trap 'quiet=0' USR1
 	cd / || return
 	while sleep 10 && kill -0 $$; do
-		now=$(stat -L -c '%F %i %s' "/proc/$$/fd/8")
+		now=$(stat -L -c '%i %s' "/proc/$$/fd/8")
 		quiet=$((quiet + 10))
-		case $now in
-		character*) quiet=0 ;;
-		"$before") ;;
-		*) quiet=0 ;;
-		esac
+		if [ -c "/proc/$$/fd/8" ] || [ "$now" != "$before" ]; then quiet=0; fi
 		before=$now
 		# The session is a process group of its own. Commands are not in it.
 		[ "$quiet" -lt 90 ] || kill -TERM 0

@@ -65,7 +65,7 @@ func (o Output) Failure(program string) error {
 // whatever that leaves running. A bad exit is not an error.
 func (c *Changer) Run(cmd Command) (Output, error) {
 	r := newRun(cmd)
-	call := c.session.Send(shell.Request{Function: "run", Args: r.args()})
+	call := c.session.Send(shell.Request{Function: "run", Args: r.args(), Patience: cmd.Timeout})
 	reply, err := c.waitFor(call, cmd)
 	if err != nil {
 		return Output{}, err
@@ -78,7 +78,8 @@ func (c *Changer) Run(cmd Command) (Output, error) {
 // as Stdout. The input is in no process's arguments. A bad exit is not an error.
 func (c *Changer) Tool(cmd Command, input string) (Output, error) {
 	started := time.Now()
-	reply, err := c.waitFor(c.call("tool", append([]string{input}, cmd.launchArgs()...)...), cmd)
+	call := c.session.Send(shell.Request{Function: "tool", Args: append([]string{input}, cmd.launchArgs()...), Patience: cmd.Timeout})
+	reply, err := c.waitFor(call, cmd)
 	if err != nil {
 		return Output{}, err
 	}

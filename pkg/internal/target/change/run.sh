@@ -2,21 +2,33 @@
 # Running programs. No program inherits the protocol (7), the watchdog's
 # descriptor (8) or the lock (9).
 
-# launch SECONDS COUNT NAME=VALUE... PROGRAM ARG... becomes the program.
-# Timeout gives it a process group of its own, and kills all of that at the limit.
+# The leader of a program's process group. Its arguments are the time limit and the program.
+# Timeout kills only the program, since not every timeout can kill a group; the leader kills the rest.
+# It takes its own variables out of the environment, and says nothing about how the program died.
+# shellcheck disable=SC2016 # it is for another shell
+leader='trap : HUP INT TERM
+exec 3>&2 2>/dev/null
+(unset PWD OLDPWD SHLVL _; exec timeout --foreground --preserve-status -s KILL "$@" 2>&3 3>&-)
+set -- $?
+[ "$1" != 137 ] || kill -KILL 0
+exit "$1"'
+
+# launch SECONDS COUNT NAME=VALUE... PROGRAM ARG... runs the program in place of
+# this shell, in a process group of its own, all of which is killed at the limit.
 launch() {
 	seconds=$1 count=$2
 	shift 2
+	set -- "$leader" "$@"
 	umask 022
 	export LANG=C.UTF-8 LC_ALL=C.UTF-8
 	# Assignments are exported rather than handed to env, where ps would show
 	# them, and in one go, since they may reuse the names of our variables.
-	assignments='' n=0
-	while [ "$n" -lt "$count" ]; do
+	assignments='' words='' n=1
+	while [ "$n" -lt $# ]; do
 		n=$((n + 1))
-		assignments="$assignments \"\${$n}\""
+		if [ "$n" -le $((count + 1)) ]; then assignments="$assignments \"\${$n}\""; else words="$words \"\${$n}\""; fi
 	done
-	eval "export HOME $assignments; shift $count; exec env -u PWD -u OLDPWD -u SHLVL -u _ timeout -s KILL $seconds \"\$@\" 7>&- 8<&- 9<&-"
+	eval "export HOME $assignments; exec setsid /bin/sh -c \"\$1\" sh $seconds $words 7>&- 8<&- 9<&-"
 }
 
 # tool INPUT SECONDS COUNT NAME=VALUE... PROGRAM ARG... runs a program that

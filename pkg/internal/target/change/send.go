@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/sinter/sinter/pkg/internal/target/host"
 	"github.com/sinter/sinter/pkg/internal/target/shell"
@@ -31,7 +32,7 @@ type Ledger struct {
 // Send starts an edit, and returns the function that waits for its end.
 // Edits go out in runs, each ended by [Changer.Finish].
 func (c *Changer) Send(e *Edit, ledger Ledger) func() error {
-	request := shell.Request{Function: "edit", Size: e.Size(), Args: []string{
+	request := shell.Request{Function: "edit", Size: e.Size(), Patience: e.patience(), Args: []string{
 		e.Old.Dir(), e.Old.Name(), e.Old.Stamp,
 		strings.Join(ledger.Debts, " "), ledger.Undo, string(ledger.Record),
 		strconv.FormatInt(e.Size(), 10), e.operation(),
@@ -71,6 +72,9 @@ func (c *Changer) refuse(e *Edit, cause error) func() error {
 func (c *Changer) operands(e *Edit) []string {
 	// Five digits, or chmod would leave a directory's setgid bit alone.
 	mode := fmt.Sprintf("%05o", uint32(e.New.Mode))
+	if e.DefaultMode {
+		mode = "<" + mode
+	}
 	owner := fmt.Sprintf("+%d:+%d", e.New.UID, e.New.GID)
 	switch e.operation() {
 	case "put":
@@ -91,13 +95,17 @@ func (c *Changer) operands(e *Edit) []string {
 }
 
 // validation returns the name under which the file is shown beside its
-// destination, and the run of the program. Where another account could swap
-// that name, the file stays in the private directory, reached through the shell's hold on it.
+// destination, and the run of the program. To keep its real name, the file stays
+// in the private directory. So it does where another account could swap names on
+// the way, and is then reached through the shell's hold on that directory.
 func (c *Changer) validation(e *Edit) (beside string, r *run, err error) {
 	const keptOfName = 100
 	name := e.Old.Name()
 	beside = c.stage + "." + name[max(0, len(name)-keptOfName):]
 	staged := path.Join(e.Old.Dir(), beside)
+	if e.RealName {
+		beside, staged = "", path.Join(e.Old.Dir(), c.stage, name)
+	}
 	if e.Exposed && c.self.UID == 0 {
 		reply, err := await(c.call("process_id"), "stage the file")
 		if err != nil {
@@ -134,10 +142,12 @@ func (c *Changer) outcome(e *Edit, call *shell.Call, validation *run) error {
 			err = out.Failure(validation.Argv[0])
 		}
 		err = fmt.Errorf("validation failed, so the file is as it was: %w", err)
+	case reply.Status == statusNoState:
+		err = fmt.Errorf("Sinter must first write to its state directory %s, and cannot: %s", c.self.StateDir(), c.advise(shell.Cause(reply.Text(""))))
 	case reply.Status == statusPartial:
-		return fmt.Errorf("cannot %s: %s", doing(e), c.advise(cause(reply.Text(""))))
+		return fmt.Errorf("cannot %s: %s", doing(e), c.advise(shell.Cause(reply.Text(""))))
 	default:
-		err = errors.New(c.advise(cause(reply.Text(""))))
+		err = errors.New(c.advise(shell.Cause(reply.Text(""))))
 	}
 	return Untouched(fmt.Errorf("cannot %s: %w", doing(e), err))
 }
@@ -152,18 +162,6 @@ func doing(e *Edit) string {
 		return "write " + e.Old.Path
 	}
 	return "create " + e.Old.Path
-}
-
-// cause drops from a tool's complaint its name and the staged names that it was given.
-func cause(complaints string) string {
-	first, _, _ := strings.Cut(complaints, "\n")
-	if colon := strings.LastIndex(first, ": "); colon >= 0 {
-		first = first[colon+2:]
-	}
-	if first == "" {
-		return "the target gave no cause"
-	}
-	return first[:min(len(first), 1000)]
 }
 
 // advise adds to the system's word for a cause what it usually means here.
@@ -186,7 +184,7 @@ func (c *Changer) advise(cause string) string {
 // Finish ends a run of edits: it clears away what was staged, flushes the
 // directories, and lets edits run again after a failure.
 func (c *Changer) Finish() func() error {
-	call := c.call("finish", slices.Sorted(maps.Keys(c.edited))...)
+	call := c.session.Send(shell.Request{Function: "finish", Args: slices.Sorted(maps.Keys(c.edited)), Patience: time.Hour})
 	clear(c.edited)
 	return func() error {
 		_, err := await(call, "flush the change to disk")

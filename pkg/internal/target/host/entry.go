@@ -1,10 +1,12 @@
 package host
 
 import (
+	"errors"
 	"fmt"
 	"path"
 	"strconv"
 	"strings"
+	"time"
 )
 
 // Type is what is at a path.
@@ -26,8 +28,9 @@ var types = map[uint64]Type{
 // Mode holds permission bits, and the setuid, setgid and sticky bits.
 type Mode uint32
 
-// The special bits that change who can do what in a directory.
+// The special bits of a mode.
 const (
+	Setuid Mode = 0o4000
 	Setgid Mode = 0o2000
 	sticky Mode = 0o1000
 )
@@ -39,6 +42,15 @@ type Metadata struct {
 	Mode Mode `json:"mode"`
 	UID  int  `json:"uid"`
 	GID  int  `json:"gid"`
+}
+
+// AfterChown returns what the kernel leaves of a file's mode when its owner or group changes.
+// Without the group's execute bit, the setgid bit grants nothing and stays.
+func (m Mode) AfterChown() Mode {
+	if m&0o010 != 0 {
+		m &^= Setgid
+	}
+	return m &^ Setuid
 }
 
 // Entry is what is at one path, the last link not followed.
@@ -54,6 +66,9 @@ type Entry struct {
 
 	// Stamp lets a step check that the entry is still as observed. A predicted entry has none.
 	Stamp string `json:"-"`
+	// Version differs after any change to the entry, or to the names in a directory.
+	// It is the inode and its change time, so it outlasts a reboot. A predicted entry has none.
+	Version string `json:"-"`
 	// Guessed says that a plan expects the entry, but cannot know its metadata.
 	Guessed bool `json:"-"`
 
@@ -74,9 +89,9 @@ func (e Entry) Dir() string { return path.Dir(e.Path) }
 // Name returns the entry's name in its directory.
 func (e Entry) Name() string { return path.Base(e.Path) }
 
-// parseEntry reads one item of the stat batch: a stamp, a space and the path.
-func parseEntry(item string) (Entry, bool) {
-	stamp, name, _ := strings.Cut(item, " ")
+// parseEntry reads one line of stat: a stamp, a space and the change time.
+func parseEntry(line string) (Entry, bool) {
+	stamp, changeTime, _ := strings.Cut(line, " ")
 	words := strings.Split(stamp, ":")
 	if len(words) != 7 {
 		return Entry{}, false
@@ -85,8 +100,9 @@ func parseEntry(item string) (Entry, bool) {
 	uid, err2 := strconv.ParseUint(words[1], 10, 32)
 	gid, err3 := strconv.ParseUint(words[2], 10, 32)
 	size, err4 := strconv.ParseUint(words[5], 10, 63)
+	changed, err5 := time.Parse("2006-01-02 15:04:05.999999999 -0700", changeTime)
 	kind, known := types[raw&0o170000]
-	if !known || err1 != nil || err2 != nil || err3 != nil || err4 != nil {
+	if !known || errors.Join(err1, err2, err3, err4, err5) != nil {
 		return Entry{}, false
 	}
 	if kind == Directory {
@@ -94,7 +110,7 @@ func parseEntry(item string) (Entry, bool) {
 		stamp = strings.Join(words[:5], ":") + ":"
 	}
 	return Entry{
-		Path: name, Type: kind, Size: int64(size), Stamp: stamp,
+		Type: kind, Size: int64(size), Stamp: stamp, Version: fmt.Sprintf("%s:%d", words[4], changed.UnixNano()),
 		Metadata: Metadata{Mode: Mode(raw & 0o7777), UID: int(uid), GID: int(gid)},
 	}, true
 }

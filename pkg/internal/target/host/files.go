@@ -8,7 +8,7 @@ import (
 	"strings"
 )
 
-// maxContent is the largest file whose bytes a resource may ask for.
+// maxContent is the largest file whose bytes a resource may ask for, and that is digested whatever its size should be.
 const maxContent = 16 << 20
 
 type listing struct {
@@ -18,21 +18,27 @@ type listing struct {
 
 // Content returns the entry at a path and, if it is a file, its bytes.
 func (s *State) Content(p string) (Place, []byte, error) {
-	place, err := s.ask(pathQuestion{p, withContent})
+	place, err := s.ask(pathQuestion{p, withContent, 0})
 	return place, place.content, err
 }
 
-func (s *State) completeFile(e Entry, want detail, g *gaps) error {
+func (s *State) completeFile(e Entry, q pathQuestion, g *gaps) error {
+	large := e.Size > maxContent
 	switch {
+	case large && q.detail == comparison && e.Size != q.size:
+		return nil
+	case large && q.detail == withContent && e.content == nil:
+		return fmt.Errorf("cannot edit %s: it is larger than %d MiB (manage the whole file instead)", e.Path, maxContent>>20)
 	case e.digestError != "":
 		return s.cannotRead(e.Path, e.digestError)
+	case e.Digest == "" && large:
+		g.largeDigest(e.Path, e.Size)
+		return ErrUnobserved
 	case e.Digest == "":
 		g.entry(e.Path, true)
 		return ErrUnobserved
-	case want == withDigest || e.content != nil:
+	case q.detail != withContent || e.content != nil:
 		return nil
-	case e.Size > maxContent:
-		return fmt.Errorf("cannot edit %s: it is larger than %d MiB (manage the whole file instead)", e.Path, maxContent>>20)
 	case e.Stamp == "":
 		return fmt.Errorf("cannot read %s before it is written", e.Path)
 	}
@@ -44,7 +50,7 @@ func (s *State) completeFile(e Entry, want detail, g *gaps) error {
 
 // Children returns the entries in the directory at a path, by name.
 func (s *State) Children(p string) ([]Entry, error) {
-	place, err := s.ask(pathQuestion{p, withListing})
+	place, err := s.ask(pathQuestion{p, withListing, 0})
 	if err != nil || place.Type != Directory {
 		return nil, err
 	}
@@ -105,7 +111,7 @@ func Within(p, dir string) bool {
 // Predict records that e will take the place of what is at its path.
 // Content is the bytes of a file, where they are at hand.
 func (s *State) Predict(e Entry, content []byte) {
-	e.Stamp, e.content, e.fresh = "", content, e.Type == Directory
+	e.Stamp, e.Version, e.content, e.fresh = "", "", content, e.Type == Directory
 	if old, _ := s.lookup(Entry{}, e.Path); old.Type == Directory {
 		maps.DeleteFunc(s.predicted.entries, func(dir string, _ map[string]*Entry) bool { return Within(dir, e.Path) })
 	}

@@ -25,14 +25,20 @@ type Place struct {
 }
 
 // Locate finds what is at an absolute path, following the links in its directories.
-func (s *State) Locate(p string) (Place, error) { return s.ask(pathQuestion{p, entryOnly}) }
+func (s *State) Locate(p string) (Place, error) { return s.ask(pathQuestion{p, entryOnly, 0}) }
 
 // LocateFile is Locate, with the digest of a file.
-func (s *State) LocateFile(p string) (Place, error) { return s.ask(pathQuestion{p, withDigest}) }
+func (s *State) LocateFile(p string) (Place, error) { return s.ask(pathQuestion{p, withDigest, 0}) }
+
+// LocateToCompare is LocateFile for a file that should hold content of some
+// size. A large file of another size is not read, and has no digest.
+func (s *State) LocateToCompare(p string, size int64) (Place, error) {
+	return s.ask(pathQuestion{p, comparison, size})
+}
 
 // Exists reports whether a path leads to anything, as `test -e` does.
 func (s *State) Exists(p string) (bool, error) {
-	place, err := s.ask(pathQuestion{p, followed})
+	place, err := s.ask(pathQuestion{p, followed, 0})
 	return err == nil && place.Exists(), err
 }
 
@@ -50,8 +56,8 @@ func (s *State) answer(q pathQuestion, g *gaps) (Place, error) {
 	switch {
 	case err != nil:
 		return Place{}, err
-	case place.Type == File && (q.detail == withDigest || q.detail == withContent):
-		return place, s.completeFile(place.Entry, q.detail, g)
+	case place.Type == File && q.digests():
+		return place, s.completeFile(place.Entry, q, g)
 	case place.Type == Directory && q.detail == withListing:
 		_, err = s.children(place.Entry, g)
 	}
@@ -60,11 +66,10 @@ func (s *State) answer(q pathQuestion, g *gaps) (Place, error) {
 
 // walk resolves a path one element at a time, as the kernel would.
 func (s *State) walk(q pathQuestion, g *gaps) (Place, error) {
-	digest := q.detail == withDigest || q.detail == withContent
 	root, known := s.lookup(Entry{}, "/")
 	if !known {
 		g.entry("/", false)
-		g.guess("/", elements(q.path), digest)
+		g.guess("/", elements(q.path), q)
 		return Place{}, ErrUnobserved
 	}
 	trail := []Place{{Entry: root, Parent: root}}
@@ -77,7 +82,7 @@ func (s *State) walk(q pathQuestion, g *gaps) (Place, error) {
 		}
 		e, known := s.lookup(dir.Entry, path.Join(dir.Path, name))
 		if !known {
-			g.guess(dir.Path, rest, digest)
+			g.guess(dir.Path, rest, q)
 			return Place{}, ErrUnobserved
 		}
 		if e.unreadable != "" {
@@ -126,14 +131,31 @@ func elements(p string) []string {
 }
 
 // guess asks for everything on the rest of the way at once, on the bet that no link is in it.
-func (g *gaps) guess(dir string, rest []string, digest bool) {
+func (g *gaps) guess(dir string, rest []string, q pathQuestion) {
 	for i, name := range rest {
 		if name == ".." {
 			return
 		}
 		dir = path.Join(dir, name)
-		g.entry(dir, digest && i == len(rest)-1)
+		g.entry(dir, q.digests() && i == len(rest)-1)
 	}
+	if q.size > maxContent {
+		g.largeDigest(dir, q.size)
+	}
+}
+
+func (g *gaps) largeDigest(p string, size int64) {
+	if g == nil {
+		return
+	}
+	if g.large == nil {
+		g.large = map[string]int64{}
+	}
+	g.large[p] = size
+}
+
+func (q pathQuestion) digests() bool {
+	return q.detail == withDigest || q.detail == comparison || q.detail == withContent
 }
 
 func (s *State) lookup(dir Entry, p string) (Entry, bool) {
@@ -160,7 +182,7 @@ func (s *State) othersCanReplace(dir, e Entry) bool {
 }
 
 func (s *State) cannotRead(p, cause string) error {
-	if cause == "Permission denied" && s.Self.UID != 0 {
+	if cause == denied && s.Self.UID != 0 {
 		return fmt.Errorf("cannot read %s: permission denied (run with --sudo)", p)
 	}
 	return fmt.Errorf("cannot read %s: %s", p, cause)

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/sinter/sinter/pkg/internal/target/shell"
 )
@@ -19,7 +20,7 @@ const (
 	maxLookBytes = 96 << 10
 )
 
-var errGarbled = errors.New("cannot observe the target: its reply makes no sense (it needs GNU coreutils)")
+var errGarbled = errors.New("cannot observe the target: its reply makes no sense (it needs GNU coreutils or uutils)")
 
 // askFiles sends the questions about paths that g holds.
 func (o *Observer) askFiles(g *gaps) []answer {
@@ -32,6 +33,9 @@ func (o *Observer) askFiles(g *gaps) []answer {
 		}
 		answers = append(answers, o.look(paths[:n], g.entries))
 		paths = paths[n:]
+	}
+	for p, size := range g.large {
+		answers = append(answers, o.digestLarge(p, size))
 	}
 	for dir := range g.listings {
 		answers = append(answers, o.send(shell.Request{Function: "list", Args: []string{dir}}, func(r shell.Reply) error {
@@ -63,7 +67,10 @@ func (o *Observer) look(paths []string, digest map[string]bool) answer {
 		}
 	}
 	asked := slices.Concat(digested, others)
-	request := shell.Request{Function: "look", Args: append([]string{strconv.Itoa(len(digested))}, asked...), Limit: 16 << 20}
+	request := shell.Request{
+		Function: "look", Args: append([]string{strconv.Itoa(len(digested)), strconv.Itoa(maxContent)}, asked...),
+		Limit: 16 << 20, Patience: time.Duration(len(digested)) * time.Second,
+	}
 	return o.send(request, func(r shell.Reply) error {
 		entries, err := parseLook(r, asked, len(digested))
 		if err != nil {
@@ -80,105 +87,31 @@ func (o *Observer) look(paths []string, digest map[string]bool) answer {
 	})
 }
 
-// parseLook returns an entry for each path asked about, of which the first so many were to be digested.
-func parseLook(r shell.Reply, asked []string, digested int) (map[string]*Entry, error) {
-	entries := make(map[string]*Entry, len(asked))
-	for _, item := range items(r, "entries") {
-		e, ok := parseEntry(item)
-		if !ok {
-			return nil, errGarbled
+// digestLarge asks for the digest of a file that a look passes over, if it has the size.
+func (o *Observer) digestLarge(p string, size int64) answer {
+	request := shell.Request{Function: "digest_large", Args: []string{p, strconv.FormatInt(size, 10)}, Patience: shell.TimeFor(size)}
+	return o.send(request, func(r shell.Reply) error {
+		e := o.state.seen.entries[p]
+		if e == nil || e.Type != File || e.Size != size {
+			return nil
 		}
-		entries[e.Path] = &e
-	}
-	// Stat complains once for each path that it leaves out, in order.
-	complaints := causes(r, "entries-errors")
-	for _, p := range asked {
-		if entries[p] != nil {
-			continue
-		}
-		if len(complaints) == 0 {
-			return nil, errGarbled
-		}
-		entries[p] = &Entry{Path: p, Type: Absent}
-		if cause := complaints[0]; cause != "No such file or directory" {
-			entries[p].unreadable = cause
-		}
-		complaints = complaints[1:]
-	}
-	if len(complaints) > 0 {
-		return nil, errGarbled
-	}
-	addTargets(r, entries)
-	return entries, addDigests(r, entries, asked[:digested])
-}
-
-const unsteady = "it changed while it was being read (run again)"
-
-func addTargets(r shell.Reply, entries map[string]*Entry) {
-	links := slices.DeleteFunc(slices.Clone(r.Parts), func(p shell.Part) bool { return p.Label != "link" })
-	if targets := items(r, "targets"); len(targets) == len(links) {
-		for i, link := range links {
-			if e := entries[string(link.Data)]; e != nil && e.Type == Link {
-				e.Target = targets[i]
-			}
-		}
-	}
-	for _, e := range entries {
-		if e.Type == Link && e.Target == "" {
-			e.unreadable = unsteady
-		}
-	}
-}
-
-func addDigests(r shell.Reply, entries map[string]*Entry, wanted []string) error {
-	for _, item := range items(r, "digests") {
-		digest, name, _ := strings.Cut(item, "  ")
-		if _, err := hex.DecodeString(digest); err != nil || len(digest) != 2*sha256.Size || entries[name] == nil {
-			return errGarbled
-		}
-		if entries[name].Type == File {
-			entries[name].Digest = digest
-		}
-	}
-	complaints := causes(r, "digests-errors")
-	for _, p := range wanted {
-		if e := entries[p]; e.Type == File && e.Digest == "" {
+		if e.Digest = parseDigest(r.Text("digest")); r.Status != 0 {
+			e.digestError = shell.Cause(r.Text(""))
+		} else if e.Digest == "" {
 			e.digestError = unsteady
-			if len(complaints) > 0 {
-				e.digestError, complaints = complaints[0], complaints[1:]
-			}
 		}
-	}
-	return nil
+		return nil
+	})
 }
 
 func parseListing(r shell.Reply) listing {
-	if _, listed := r.Part("names"); !listed {
+	names, listed := r.Part("names")
+	if !listed {
 		return listing{unreadable: "it cannot be listed: " + r.Text("")}
 	}
-	return listing{names: slices.DeleteFunc(items(r, "names"), func(name string) bool {
+	return listing{names: slices.DeleteFunc(items(names, "\x00"), func(name string) bool {
 		return name == "" || name == "." || name == ".." || strings.Contains(name, "/")
 	})}
-}
-
-// items splits a section whose items each end in a NUL.
-func items(r shell.Reply, label string) []string {
-	data, _ := r.Part(label)
-	all := strings.Split(string(data), "\x00")
-	return all[:len(all)-1]
-}
-
-// causes returns what follows the last colon on each line of a tool's complaints.
-func causes(r shell.Reply, label string) []string {
-	var all []string
-	for line := range strings.Lines(r.Text(label)) {
-		cause := strings.TrimSpace(line[strings.LastIndexByte(line, ':')+1:])
-		if cause == "" {
-			cause = "no cause was given"
-		}
-		all = append(all, cause)
-	}
-	return all
 }
 
 // Read starts to fetch the bytes of a file whose digest is known, and returns

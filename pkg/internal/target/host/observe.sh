@@ -10,6 +10,12 @@ hello() {
 	for tool; do
 		command -v "$tool" >/dev/null || echo "$tool"
 	done
+	# BusyBox has the names but not the options, and its id knows no long ones.
+	if ! uid=$(id --user 2>/dev/null); then
+		for tool; do
+			! command -v "$tool" >/dev/null || "$tool" --version >/dev/null 2>&1 || echo "$tool"
+		done
+	fi
 	# Under sudo the environment is empty, and the account is root.
 	[ -n "${HOME:-}" ] || HOME=~root
 	export HOME
@@ -18,42 +24,111 @@ hello() {
 	part systemd
 	[ ! -d /run/systemd/system ] || echo running
 	part ids
-	uid=$(id -u) && echo "$uid" && id -g
+	echo "$uid" && id -g
 	part uname
 	uname -nm
 	part release
-	if [ -e /etc/os-release ]; then cat /etc/os-release; else cat /usr/lib/os-release; fi 2>/dev/null
+	release=/etc/os-release
+	[ -e "$release" ] || release=/usr/lib/os-release
+	[ ! -r "$release" ] || while IFS= read -r line || [ -n "$line" ]; do printf '%s\n' "$line"; done <"$release"
 }
 
-# batch LABEL COMMAND... runs a command, and sends its complaints as a section of their own.
-batch() {
-	label=$1
-	shift
-	part "$label"
-	complaints=$("$@" 2>&1 >&7)
-	part "$label-errors"
-	printf %s "$complaints"
-}
-
-# look COUNT PATH... describes every path, and digests those of the first COUNT that are files.
+# look COUNT LIMIT PATH... describes every path, and digests those of the first
+# COUNT that are files of at most LIMIT bytes.
 look() {
-	count=$1
-	shift
-	batch entries stat --printf "$stamp_format %n\\0" -- "$@"
+	count=$1 limit=$2
+	shift 2
 	# These lists hold references such as "${12}", never the paths themselves.
-	files='' links='' n=0
+	present='' links='' unseen='' closed='' files='' unreadable='' large='' n=0
 	for path; do
 		n=$((n + 1))
 		if [ -L "$path" ]; then
-			links="$links \"\${$n}\""
-			part link
-			printf %s "$path"
-		elif [ "$n" -le "$count" ] && [ -f "$path" ]; then
-			files="$files \"\${$n}\""
+			present="$present \"\${$n}\"" links="$links \"\${$n}\""
+		elif [ -e "$path" ]; then
+			present="$present \"\${$n}\""
+		elif [ -d "${path%/*}/" ]; then
+			if [ -x "${path%/*}/" ]; then unseen="$unseen \"\${$n}\""; else closed="$closed \"\${$n}\""; fi
 		fi
 	done
-	[ -z "$links" ] || eval "batch targets readlink -z -- $links"
-	[ -z "$files" ] || eval "batch digests sha256sum -z -- $files"
+	survey entries describe "$present" "$@"
+	survey targets 'readlink -z --' "$links" "$@"
+	# A test also fails on a stale mount or a broken disk. Pathchk succeeds only if nothing is there.
+	survey absent 'pathchk --' "$unseen" "$@"
+	survey closed true "$closed" "$@"
+	n=0
+	for path; do
+		n=$((n + 1))
+		[ "$n" -le "$count" ] || break
+		if [ ! -f "$path" ] || [ -L "$path" ]; then continue; fi
+		case $large in *"/$path//"*) continue ;; esac
+		if [ -r "$path" ]; then files="$files \"\${$n}\""; else unreadable="$unreadable \"\${$n}\""; fi
+	done
+	survey digests 'sha256sum --' "$files" "$@"
+	survey unreadable true "$unreadable" "$@"
+}
+
+# survey LABEL COMMAND REFERENCES PATH... runs a command on some of the paths at
+# once or, if that fails, on one at a time. What it printed is followed by a
+# section that says which paths that is about, so no answer is matched by a name
+# that a tool may have spelt its own way.
+survey() {
+	label=$1 command=$2 references=$3
+	shift 3
+	[ -n "$references" ] || return 0
+	part "$label"
+	if eval "$command $references" 2>/dev/null; then
+		part about
+		echo "$references"
+		return
+	fi
+	for reference in $references; do
+		part "$label"
+		if ! eval "$command $reference" 2>/dev/null; then
+			part "$label-failed"
+			{ eval "$command $reference" >/dev/null; } 2>&1
+		fi
+		part about
+		echo "$reference"
+	done
+}
+
+# describe PATH... prints a line for each, and adds those over $limit to $large.
+# The change time is in words because uutils has no fractions for %Z.
+describe() {
+	descriptions=$(stat -c "$stamp_format %z" -- "$@") || return
+	printf '%s\n' "$descriptions"
+	spaces=$IFS IFS=${nl:?}
+	for size in $descriptions; do
+		[ $# -gt 0 ] || break
+		size=${size%% *} && size=${size%:*} && size=${size##*:}
+		[ "$size" -le "$limit" ] || large="$large/$1//"
+		shift
+	done
+	IFS=$spaces
+}
+
+# digest_large PATH SIZE digests a file, but only if it has that size.
+digest_large() {
+	[ -f "$1" ] && [ ! -L "$1" ] && [ "$(stat -c %s -- "$1")" = "$2" ] || return 0
+	digest=$(attended sha256sum -- "$1") || return
+	part digest
+	printf '%s\n' "$digest"
+}
+
+# attended PROGRAM ARG... runs a program that may take long, and ends it if the
+# controller goes away. Only a write shows that, so it sends an empty line each second.
+attended() {
+	"$@" 7>&- 9<&- &
+	job=$!
+	{
+		trap '' PIPE
+		while sleep 1 7>&- && kill -0 "$job"; do echo >&7 || kill "$job"; done
+	} >/dev/null 2>&1 8<&- 9<&- &
+	pulse=$!
+	wait "$job"
+	status=$?
+	{ kill "$pulse" && wait "$pulse"; } 2>/dev/null
+	return "$status"
 }
 
 # enter DIRECTORY pins a directory by making it the working one. It fails if
@@ -84,7 +159,8 @@ list() {
 # show DIRECTORY NAME SIZE prints at most SIZE bytes of a file, and follows no link to it.
 show() {
 	enter "$1" || return
-	batch content dd if="./$2" bs=64K count="$3" iflag=count_bytes,nofollow,nonblock status=none
+	part content
+	dd if="./$2" bs=64K count="$3" iflag=count_bytes,nofollow,nonblock status=none 2>/dev/null
 }
 
 accounts() {

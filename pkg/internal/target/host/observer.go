@@ -41,7 +41,7 @@ type answer func() error
 // Greeting returns the requests whose calls [Observer.Meet] needs.
 // Tools are the programs that the caller will use beyond an Observer's own.
 func Greeting(sudo bool, tools []string) []shell.Request {
-	own := []string{"cat", "dd", "id", "readlink", "sha256sum", "stat", "uname"}
+	own := []string{"cat", "dd", "id", "pathchk", "readlink", "sha256sum", "stat", "uname"}
 	stateDir := homeStateDir
 	if sudo {
 		stateDir = sudoStateDir
@@ -61,10 +61,10 @@ func NewObserver(session *shell.Session) *Observer {
 func (o *Observer) Meet(greeting []*shell.Call, login string, sudo bool) error {
 	hello, err := greeting[0].Wait()
 	if err != nil {
-		return fmt.Errorf("cannot greet the target: %w (it needs a POSIX sh, and head from GNU coreutils)", err)
+		return fmt.Errorf("cannot greet the target: %w (it needs a POSIX sh, and GNU coreutils or uutils)", err)
 	}
 	if missing := strings.Fields(hello.Text("missing")); len(missing) > 0 {
-		return fmt.Errorf("the target lacks %.300s: install GNU coreutils, util-linux and sed there", strings.Join(missing, ", "))
+		return fmt.Errorf("the target lacks %.300s (BusyBox's are not enough): install GNU coreutils or uutils, util-linux and sed there", strings.Join(missing, ", "))
 	}
 	ids, uname := strings.Fields(hello.Text("ids")), hello.Text("uname")
 	space := strings.LastIndexByte(uname, ' ')

@@ -12,6 +12,8 @@ type Query struct {
 type pathQuestion struct {
 	path   string
 	detail detail
+	// size is that of the content which a file is compared with.
+	size int64
 }
 
 // detail is how much of a path is wanted beyond its entry.
@@ -20,25 +22,32 @@ type detail uint8
 const (
 	entryOnly detail = iota
 	withDigest
+	comparison
 	withContent
 	withListing
 	followed
 )
 
 // Entry asks what is at a path.
-func (q *Query) Entry(path string) { q.paths = append(q.paths, pathQuestion{path, entryOnly}) }
+func (q *Query) Entry(path string) { q.paths = append(q.paths, pathQuestion{path, entryOnly, 0}) }
 
 // Digest asks for the entry and, if it is a file, its digest.
-func (q *Query) Digest(path string) { q.paths = append(q.paths, pathQuestion{path, withDigest}) }
+func (q *Query) Digest(path string) { q.paths = append(q.paths, pathQuestion{path, withDigest, 0}) }
+
+// Comparison asks what [State.LocateToCompare] needs. If the size is not known
+// yet, 0 will do: a large file of the right size then costs a second round.
+func (q *Query) Comparison(path string, size int64) {
+	q.paths = append(q.paths, pathQuestion{path, comparison, size})
+}
 
 // Content asks for the entry and, if it is a file, its bytes.
-func (q *Query) Content(path string) { q.paths = append(q.paths, pathQuestion{path, withContent}) }
+func (q *Query) Content(path string) { q.paths = append(q.paths, pathQuestion{path, withContent, 0}) }
 
 // Listing asks for the entry and, if it is a directory, the entries in it.
-func (q *Query) Listing(path string) { q.paths = append(q.paths, pathQuestion{path, withListing}) }
+func (q *Query) Listing(path string) { q.paths = append(q.paths, pathQuestion{path, withListing, 0}) }
 
 // Existence asks whether a path leads to anything.
-func (q *Query) Existence(path string) { q.paths = append(q.paths, pathQuestion{path, followed}) }
+func (q *Query) Existence(path string) { q.paths = append(q.paths, pathQuestion{path, followed, 0}) }
 
 // Accounts asks for the local users and groups.
 func (q *Query) Accounts() { q.accounts = true }
@@ -52,7 +61,9 @@ func (q *Query) Group(name string) { q.accounts, q.groups = true, append(q.group
 // gaps is what one round of observation has to ask.
 type gaps struct {
 	// entries says for each path whether its digest is wanted too.
-	entries  map[string]bool
+	entries map[string]bool
+	// large holds the files that are to be digested if they have this size.
+	large    map[string]int64
 	contents map[string]*Entry
 	listings map[string]bool
 }

@@ -2,7 +2,7 @@ package shell
 
 import (
 	"bufio"
-	"bytes"
+	"cmp"
 	"crypto/rand"
 	_ "embed"
 	"errors"
@@ -38,12 +38,15 @@ type Options struct {
 	Scripts []string
 	// First is sent along with the scripts, which saves a round trip.
 	First []Request
+	// patience takes the place of basePatience in tests.
+	patience time.Duration
 }
 
 // Open starts a shell, and returns it with the calls of [Options.First].
 // It owns conn from then on, also when it fails.
 func Open(conn transport.Conn, o Options) (*Session, []*Call, error) {
 	s := &Session{conn: conn, mark: rand.Text(), calls: make(chan *Call, maxUnanswered), lost: make(chan struct{})}
+	s.patience = cmp.Or(o.patience, basePatience)
 	script := "mark=" + s.mark + "\n" + serveScript + strings.Join(o.Scripts, "\n") + "\nserve\n"
 	ready, prompt := "sinter-"+rand.Text(), rand.Text()
 	o.atTerminal = o.Sudo && o.Password == nil && transport.KeepTerminal(conn)
@@ -58,7 +61,7 @@ func Open(conn transport.Conn, o Options) (*Session, []*Call, error) {
 		s.lose(errors.New("no shell started within a minute"))
 	})
 	defer timer.Stop()
-	in := bufio.NewReaderSize(s.process.Stdout, 64<<10)
+	in := bufio.NewReaderSize(counted{s.process.Stdout, &s.moved}, 64<<10)
 	started := make(chan error, 1)
 	go func() {
 		err := skipTo(in, ready)
@@ -68,6 +71,8 @@ func Open(conn transport.Conn, o Options) (*Session, []*Call, error) {
 		}
 		s.receive(in)
 	}()
+
+	go s.limitWaits(min(time.Second, s.patience/4))
 
 	var calls []*Call
 	load := func() {
@@ -84,7 +89,9 @@ func Open(conn transport.Conn, o Options) (*Session, []*Call, error) {
 		load()
 	}
 	if err := <-started; err != nil {
-		err = explain(o, err, s.Err(), complaints)
+		if err = explain(o, err, s.Err(), complaints); s.refused.Load() {
+			err = errWrongPassword
+		}
 		s.Close()
 		return nil, nil, err
 	}
@@ -93,7 +100,7 @@ func Open(conn transport.Conn, o Options) (*Session, []*Call, error) {
 	}
 	if len(calls) < len(o.First) {
 		s.Close()
-		return nil, nil, errors.New("cannot load Sinter's functions: the shell on the target ended at once (it needs a POSIX sh and GNU coreutils)")
+		return nil, nil, errors.New("cannot load Sinter's functions: the shell on the target ended at once (it needs a POSIX sh, and GNU coreutils or uutils)")
 	}
 	go s.keepAlive()
 	return s, calls, nil
@@ -101,22 +108,17 @@ func Open(conn transport.Conn, o Options) (*Session, []*Call, error) {
 
 // bootstrap is the command for the login shell, in the syntax that sh, fish and csh share.
 // The functions are read by count, because a shell that took its script from
-// standard input would read ahead into file content.
+// standard input would read ahead into file content. So would BusyBox's head.
 func bootstrap(o Options, ready, prompt string, size int) string {
 	clean := "/usr/bin/env -i PATH=" + Path + " LC_ALL=C"
-	sh := ` /bin/sh -c 'echo; echo ` + ready + `; eval "$(head -c ` + strconv.Itoa(size) + `)"'`
+	sh := ` /bin/sh -c 'echo; echo ` + ready + `; eval "$(dd bs=` + strconv.Itoa(size) + ` count=1 iflag=fullblock 2>/dev/null)"'`
 	if o.atTerminal {
 		sh = " setsid -w" + sh
 	}
-	// Sudo's complaints are recognised by their English wording.
-	const sudo = "exec /usr/bin/env LC_ALL=C LANGUAGE=C sudo "
-	switch {
-	case !o.Sudo:
-		return "exec " + clean + ` "HOME=$HOME"` + sh
-	case o.Password == nil:
-		return sudo + "-n -- " + clean + sh
+	if o.Sudo {
+		return sudoCommand(o, prompt) + clean + sh
 	}
-	return sudo + "-S -p " + prompt + " -- " + clean + sh
+	return "exec " + clean + ` "HOME=$HOME"` + sh
 }
 
 // skipTo discards whatever the login prints before the given line.
@@ -134,35 +136,6 @@ func skipTo(in *bufio.Reader, ready string) error {
 	return errors.New("the login printed more than 1 MiB")
 }
 
-var errWrongPassword = errors.New("sudo refused the password: run again and type the login user's password")
-
-// watchStderr answers sudo's prompt once, and delivers the end of what was printed when the stream closes.
-func (s *Session) watchStderr(prompt string, password []byte) <-chan string {
-	const kept = 2 << 10
-	complaints := make(chan string, 1)
-	go func() {
-		var tail []byte
-		chunk, answered := make([]byte, 4<<10), false
-		for {
-			n, err := s.process.Stderr.Read(chunk)
-			tail = append(tail[max(0, len(tail)-kept):], chunk[:n]...)
-			if _, after, asked := bytes.Cut(tail, []byte(prompt)); asked && password != nil {
-				if answered {
-					s.lose(errWrongPassword)
-				} else {
-					s.process.Stdin.Write(append(bytes.Clone(password), '\n'))
-				}
-				tail, answered = after, true
-			}
-			if err != nil {
-				complaints <- string(tail)
-				return
-			}
-		}
-	}()
-	return complaints
-}
-
 // explain says why no shell started.
 func explain(o Options, readErr, lost error, complaints <-chan string) error {
 	var said string
@@ -173,7 +146,7 @@ func explain(o Options, readErr, lost error, complaints <-chan string) error {
 	said = strings.TrimSpace(said)
 	said = said[strings.LastIndexByte(said, '\n')+1:]
 	switch {
-	case errors.Is(lost, errWrongPassword), o.Password != nil && strings.Contains(said, "incorrect password"):
+	case o.Password != nil && strings.Contains(said, "incorrect password"):
 		return errWrongPassword
 	case o.Sudo && (strings.Contains(said, "password is required") || strings.Contains(said, "authentication is required")):
 		return errors.New("cannot use sudo: it wants a password (give --ask-sudo-password, or allow this user NOPASSWD in sudoers)")

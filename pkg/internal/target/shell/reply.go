@@ -67,6 +67,9 @@ func readReply(in *bufio.Reader, mark string, limit int) (Reply, error) {
 		}
 		current.Data = bytes.TrimSuffix(current.Data, []byte("\n"))
 		name := string(label[:len(label)-1])
+		if name == "=swallowed" {
+			return Reply{}, errSwallowed
+		}
 		if status, last := strings.CutPrefix(name, "="); last {
 			if reply.Status, err = strconv.Atoi(status); err != nil {
 				return Reply{}, errGarbled
@@ -78,4 +81,7 @@ func readReply(in *bufio.Reader, mark string, limit int) (Reply, error) {
 	}
 }
 
-var errGarbled = errors.New("the target sent a reply that makes no sense")
+var (
+	errGarbled   = errors.New("the target sent a reply that makes no sense")
+	errSwallowed = errors.New("a program there read input that was not its own (check that dd is that of GNU coreutils or uutils)")
+)

@@ -10,6 +10,7 @@ import (
 	"io"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/sinter/sinter/pkg/internal/target/transport"
@@ -31,19 +32,26 @@ type Request struct {
 	Function string
 	Args     []string
 	// Payload supplies Size bytes after the request, for the function to read by count.
+	// Without one, the function has no input, so nothing that it starts can read other requests.
 	Payload io.Reader
 	Size    int64
 	// Limit bounds the reply in bytes. Zero means 8 MiB.
 	Limit int
+	// Patience is how long the work may take, beyond the five minutes that any
+	// request has. After that the session is lost. The time starts when the
+	// request before it is answered, and again while data flows.
+	Patience time.Duration
 }
 
 // Call is a request that has been sent.
 type Call struct {
-	limit int
-	done  chan struct{}
-	reply Reply
-	err   error
-	sent  bool
+	function string
+	patience time.Duration
+	limit    int
+	done     chan struct{}
+	reply    Reply
+	err      error
+	sent     bool
 }
 
 // Wait returns the reply, or an error if there will be none.
@@ -62,7 +70,14 @@ type Session struct {
 	mark    string
 	calls   chan *Call
 
+	patience time.Duration
+	awaited  atomic.Pointer[Call] // the oldest call without a reply
+	moved    atomic.Int64         // bytes of payloads and replies so far
+	refused  atomic.Bool          // sudo asked for the password again
+
 	writing sync.Mutex
+	sent    int // requests so far, under writing
+
 	lost    chan struct{}
 	loseOne sync.Once
 	cause   error
@@ -70,16 +85,19 @@ type Session struct {
 
 // Send writes a request and returns without waiting for its reply.
 func (s *Session) Send(r Request) *Call {
-	call := &Call{limit: r.Limit, done: make(chan struct{})}
+	call := &Call{function: r.Function, patience: s.patience + r.Patience, limit: r.Limit, done: make(chan struct{})}
 	if call.limit == 0 {
 		call.limit = defaultReplyLimit
 	}
-	line := []byte(s.mark + " " + r.Function)
+	line := []byte(r.Function)
 	for _, arg := range r.Args {
 		if strings.Contains(arg, "\x00") {
 			call.err = errors.New("a value holds a NUL byte, which no program can be given")
 		}
 		line = append(append(line, ' '), quote(arg)...)
+	}
+	if r.Payload == nil {
+		line = append(line, " </dev/null"...)
 	}
 	if call.err == nil {
 		call.err = s.Err()
@@ -92,7 +110,9 @@ func (s *Session) Send(r Request) *Call {
 	defer s.writing.Unlock()
 	call.sent = true
 	s.calls <- call
-	if err := s.write(append(line, '\n'), r); err != nil {
+	line = fmt.Appendf(nil, "%s %d %s\n", s.mark, s.sent, line)
+	s.sent++
+	if err := s.write(line, r); err != nil {
 		s.lose(err)
 	}
 	return call
@@ -107,7 +127,7 @@ func (s *Session) write(line []byte, r Request) error {
 	// in step, and the digest then refuses the content.
 	out := bufio.NewWriterSize(s.process.Stdin, len(line)+int(min(r.Size, 256<<10))+1)
 	out.Write(line)
-	if _, err := io.CopyN(out, padded{r.Payload}, r.Size); err != nil {
+	if _, err := io.CopyN(out, counted{padded{r.Payload}, &s.moved}, r.Size); err != nil {
 		return err
 	}
 	out.WriteByte('\n')
@@ -157,7 +177,9 @@ func (s *Session) receive(in *bufio.Reader) {
 	var broken error
 	for call := range s.calls {
 		if broken == nil {
+			s.awaited.Store(call)
 			call.reply, broken = readReply(in, s.mark, call.limit)
+			s.awaited.Store(nil)
 		}
 		if broken != nil {
 			s.lose(broken)
@@ -167,7 +189,7 @@ func (s *Session) receive(in *bufio.Reader) {
 	}
 }
 
-// keepAlive tells the shell that its controller is still there.
+// keepAlive tells the shell that its controller is still there, and how many requests it should have seen.
 func (s *Session) keepAlive() {
 	ticker := time.NewTicker(keepaliveInterval)
 	defer ticker.Stop()
@@ -177,7 +199,7 @@ func (s *Session) keepAlive() {
 			return
 		case <-ticker.C:
 			s.writing.Lock()
-			_, err := s.process.Stdin.Write([]byte("\n"))
+			_, err := fmt.Fprintf(s.process.Stdin, "%s %d\n", s.mark, s.sent)
 			s.writing.Unlock()
 			if err != nil {
 				s.lose(err)

@@ -7,6 +7,7 @@ import (
 	"os/exec"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/sinter/sinter/pkg/internal/target/transport"
 )
@@ -21,7 +22,7 @@ func FuzzAQuotedValueComesBackFromRealShells(f *testing.F) {
 		}
 		for _, shell := range []string{"dash", "bash"} {
 			cmd := exec.Command(shell, "-c", "mark=M\n"+serveScript+`echo_back() { printf '%s:%s' $# "$1"; }; serve`)
-			cmd.Env, cmd.Stdin = []string{"LC_ALL=C"}, strings.NewReader("M echo_back "+quote(text)+"\n")
+			cmd.Env, cmd.Stdin = []string{"LC_ALL=C"}, strings.NewReader("M 0 echo_back "+quote(text)+"\n")
 			if out, err := cmd.Output(); err != nil || string(out) != "1:"+text+"\nM =0\n" {
 				t.Errorf("%s turns %q into %q, %v", shell, text, out, err)
 			}
@@ -52,15 +53,7 @@ func FuzzAReplyIsReadWithinItsLimit(f *testing.F) {
 }
 
 func TestPayloadThatIsLeftUnreadIsNeverRun(t *testing.T) {
-	conn, err := transport.Dial(t.Context(), nil)
-	if err != nil {
-		t.Fatal(err)
-	}
-	session, _, err := Open(conn, Options{Scripts: []string{`ignore() { :; }; tell() { printf %s "${ran:-no}"; }`}})
-	if err != nil {
-		t.Fatal(err)
-	}
-	defer session.Close()
+	session := openLocal(t, Options{Scripts: []string{`ignore() { :; }; tell() { printf %s "${ran:-no}"; }`}})
 	const payload = "ran=yes\nexit"
 	session.Send(Request{Function: "ignore", Payload: strings.NewReader(payload), Size: int64(len(payload))})
 	if reply, err := session.Send(Request{Function: "tell"}).Wait(); err != nil || reply.Text("") != "no" {
@@ -69,4 +62,48 @@ func TestPayloadThatIsLeftUnreadIsNeverRun(t *testing.T) {
 	if _, err := session.Send(Request{Function: "exit"}).Wait(); !errors.Is(err, ErrLost) {
 		t.Errorf("the end of the shell gives %v", err)
 	}
+}
+
+func TestAProgramThatReadsItsInputTakesNoRequest(t *testing.T) {
+	session := openLocal(t, Options{})
+	greedy := session.Send(Request{Function: "cat"})
+	if reply, err := session.Send(Request{Function: "echo", Args: []string{"next"}}).Wait(); err != nil || reply.Text("") != "next" {
+		t.Errorf("the request behind it gives %q, %v", reply.Text(""), err)
+	}
+	if reply, _ := greedy.Wait(); reply.Text("") != "" {
+		t.Errorf("it read %q", reply.Text(""))
+	}
+}
+
+func TestASwallowedRequestNeverGetsAnothersReply(t *testing.T) {
+	session := openLocal(t, Options{Scripts: []string{`overread() { read -r _; read -r _; }`}})
+	session.Send(Request{Function: "overread", Payload: strings.NewReader("x"), Size: 1})
+	swallowed := session.Send(Request{Function: "echo", Args: []string{"first"}})
+	session.Send(Request{Function: "echo", Args: []string{"second"}})
+	if reply, err := swallowed.Wait(); !errors.Is(err, errSwallowed) {
+		t.Errorf("it gives %q, %v", reply.Text(""), err)
+	}
+}
+
+func TestARequestIsNotAwaitedForEver(t *testing.T) {
+	session := openLocal(t, Options{patience: 100 * time.Millisecond, Scripts: []string{`trickle() { while printf .; do sleep 0.01; done; }`}})
+	if _, err := session.Send(Request{Function: "sleep", Args: []string{"0.4"}, Patience: time.Minute}).Wait(); err != nil {
+		t.Fatalf("a request within its own patience gives %v", err)
+	}
+	if _, err := session.Send(Request{Function: "trickle"}).Wait(); !errors.Is(err, ErrLost) || !strings.Contains(err.Error(), `"trickle" unanswered`) {
+		t.Errorf("a request without end gives %v", err)
+	}
+}
+
+func openLocal(t *testing.T, o Options) *Session {
+	conn, err := transport.Dial(t.Context(), nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	session, _, err := Open(conn, o)
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(session.Close)
+	return session
 }

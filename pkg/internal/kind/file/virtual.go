@@ -1,0 +1,18 @@
+package file
+
+import (
+	"fmt"
+
+	"github.com/sinter/sinter/pkg/internal/target/host"
+)
+
+// refuseVirtual is the error for making, replacing or removing an entry that the kernel provides, or else nil.
+// Such an entry can still be compared, and given an owner and a mode.
+func refuseVirtual(p string) error {
+	for _, dir := range []string{"/proc", "/sys"} {
+		if host.Within(p, dir) {
+			return fmt.Errorf("cannot manage %s: the kernel makes up what is in %s, so nothing there can be created, replaced or removed (write to it with a command)", p, dir)
+		}
+	}
+	return nil
+}
