@@ -138,6 +138,8 @@ enter() {
 		echo "cannot enter $1"
 		return 1
 	fi
+	# Bash works $PWD out from the name that it was given, so ask the kernel where we are.
+	[ ! -L /proc/self/cwd ] || cd -P /proc/self/cwd || return
 	[ "$PWD" = "$1" ] && return
 	echo "$1 was replaced by a link after it was observed"
 	return 1
