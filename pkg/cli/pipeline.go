@@ -82,7 +82,7 @@ func (p *pipeline) start() (g *gate, c *copier, err error) {
 	}
 	if p.out != "" {
 		c = &copier{in: next}
-		if c.file, err = createPlan(p.out); err != nil {
+		if c.plan, err = createPlan(p.out); err != nil {
 			return nil, nil, err
 		}
 		if next, c.out, err = os.Pipe(); err != nil {

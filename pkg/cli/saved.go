@@ -3,7 +3,6 @@ package cli
 import (
 	"errors"
 	"fmt"
-	"io"
 	"os"
 
 	"github.com/sinter/sinter/pkg/stream"
@@ -50,65 +49,4 @@ func (s *saved) unreadable(err error, begun bool) error {
 		return fmt.Errorf("%s is not a %s that this release can read: '%s' writes one", s.path, s.sort, s.maker)
 	}
 	return fmt.Errorf("cannot use the %s %s: %w", s.sort, s.path, err)
-}
-
-// createPlan opens the file of --out. It replaces an earlier stream and nothing
-// else, since the word after --out is easily a recipe. Diffs show a host's files,
-// so a new one is private.
-func createPlan(path string) (*os.File, error) {
-	if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() && info.Size() > 0 && !isStream(path) {
-		return nil, fmt.Errorf("cannot save the plan: %s exists and is not a plan (remove it, or choose another name)", path)
-	}
-	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o600)
-	if err != nil {
-		return nil, fmt.Errorf("cannot save the plan in %s: %w", path, errors.Unwrap(err))
-	}
-	return file, nil
-}
-
-// isStream reports whether path holds a stream other than a journal, which is the only key to a revert.
-func isStream(path string) bool {
-	file, err := os.Open(path)
-	if err != nil {
-		return false
-	}
-	defer file.Close()
-	lines := stream.NewReader(file)
-	if _, err := lines.Next(); err != nil {
-		return false
-	}
-	second, _ := lines.Next()
-	return second.Kind != stream.KindJournal
-}
-
-// copier is tee: it passes a stream on, and keeps it in a file.
-type copier struct {
-	in, out, file *os.File
-	err           error
-}
-
-// run returns the error of the file. It does nothing on a nil copier.
-func (c *copier) run() error {
-	if c == nil {
-		return nil
-	}
-	// This fails only if render has gone, which the pipeline reports.
-	io.Copy(c.out, io.TeeReader(c.in, c))
-	c.in.Close()
-	c.out.Close()
-	if err := c.file.Close(); c.err == nil {
-		c.err = err
-	}
-	if c.err != nil {
-		return fmt.Errorf("cannot save the plan in %s: %w", c.file.Name(), errors.Unwrap(c.err))
-	}
-	return nil
-}
-
-// Write keeps its error for the end, so that a full disk does not cut the report short.
-func (c *copier) Write(data []byte) (int, error) {
-	if c.err == nil {
-		_, c.err = c.file.Write(data)
-	}
-	return len(data), nil
 }

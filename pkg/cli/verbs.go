@@ -21,6 +21,8 @@ type options struct {
 	audit   usage.Audit
 	filters filters
 	output  usage.Output
+	// saves says that the stream is to be kept, as a plan.
+	saves bool
 }
 
 func (o *options) observing(own ...any) []any {
@@ -32,7 +34,7 @@ func (o *options) applying(own ...any) []any {
 }
 
 func (o *options) resolve(own usage.Resolve, operands []string) *stage {
-	own.Quiet = o.hosts.AskSudoPassword
+	own.Quiet, own.Unsaved = o.hosts.AskSudoPassword, !o.saves
 	return &stage{name: "resolve", args: slices.Concat(usage.Args(&o.target, &own), []string{"--"}, operands)}
 }
 
@@ -88,6 +90,7 @@ func planVerb() verb {
 			sinter plan site.yaml --inventory hosts.yaml --sudo --out site.plan`,
 		Options: o.observing(&own),
 	}, func(operands []string) (int, error) {
+		o.saves = own.Out != ""
 		p := o.pipeline(o.resolve(usage.Resolve{}, operands), o.observe(stream.ModePlan))
 		p.out = own.Out
 		return p.run()

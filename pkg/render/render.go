@@ -15,6 +15,7 @@ import (
 	"github.com/sinter/sinter/pkg/internal/output/html"
 	"github.com/sinter/sinter/pkg/internal/output/progress"
 	"github.com/sinter/sinter/pkg/internal/output/report"
+	"github.com/sinter/sinter/pkg/internal/syntax/feature"
 	"github.com/sinter/sinter/pkg/internal/usage"
 	"github.com/sinter/sinter/pkg/stream"
 )
@@ -109,6 +110,11 @@ func gather(run *report.Run, in io.Reader, seen func(stream.Line) error) error {
 		}
 		if err != nil {
 			return err
+		}
+		if begin := new(stream.Begin); line.Kind == stream.KindBegin && line.Decode(begin) == nil {
+			if err := feature.Check(begin.Requires); err != nil {
+				return err
+			}
 		}
 		if err := run.Add(line); err != nil {
 			return err

@@ -33,11 +33,10 @@ func Main(args []string) int {
 	case own.Match != "" && own.Validate:
 		return usage.Exit(command.Errorf("--validate takes a file, not --match"))
 	}
-	request.Operands, request.Match, request.Quiet = operands, own.Match, own.Quiet
+	request.Operands, request.Match, request.Quiet, request.Unsaved = operands, own.Match, own.Quiet, own.Unsaved
 
 	gc.Pace()
 	out := newOutput()
-	out.emit(stream.Begin{Version: stream.Version})
 	if own.Validate {
 		request.Target = usage.Target{StateRoot: request.StateRoot}
 		err = resolver.Validate(request, out.emit)
@@ -69,6 +68,9 @@ type output struct {
 	buffer  *bufio.Writer
 	records *stream.Writer
 	err     error
+	// early holds the warnings that come before it is known what the stream requires.
+	early []stream.Record
+	begun bool
 }
 
 func newOutput() *output {
@@ -76,7 +78,26 @@ func newOutput() *output {
 	return &output{buffer: buffer, records: stream.NewWriter(buffer)}
 }
 
+// emit writes a record, and before it a plain begin record if there has been none.
 func (o *output) emit(record stream.Record) error {
+	switch {
+	case o.begun:
+	case record.Kind() == stream.KindWarning:
+		o.early = append(o.early, record)
+		return nil
+	case record.Kind() == stream.KindBegin:
+		o.begun = true
+		for _, record := range append([]stream.Record{record}, o.early...) {
+			o.write(record)
+		}
+		return o.err
+	default:
+		o.emit(stream.Begin{Version: stream.Version})
+	}
+	return o.write(record)
+}
+
+func (o *output) write(record stream.Record) error {
 	if o.err == nil {
 		o.err = o.records.Write(record)
 	}

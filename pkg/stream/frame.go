@@ -3,6 +3,8 @@ package stream
 // Begin is the first record.
 type Begin struct {
 	Version int `json:"version"`
+	// Requires names the features without which the stream would be run wrongly. A stage that lacks one refuses it.
+	Requires *[]string `json:"requires,omitempty"`
 }
 
 // End is the last record. A stream without it was cut short.

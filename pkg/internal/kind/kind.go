@@ -95,6 +95,8 @@ var ErrUnknown = errors.New("a value is not known before the apply")
 type Inputs interface {
 	// Secret decrypts an age file.
 	Secret(path string) ([]byte, error)
+	// Source returns a file of the controller, the same for every host of a run.
+	Source(path string) (change.Content, error)
 	Render(Template) (string, error)
 	// Test evaluates a condition on a command's result.
 	Test(condition, result value.Value) (bool, error)

@@ -27,10 +27,10 @@ func (l *loader) read(f file, doc value.Value) {
 	resources := get(doc, "resources").Items
 	l.recipe.Resources = slices.Grow(l.recipe.Resources, len(resources))
 	for i, entry := range resources {
-		l.readResource(model.Place{At: entry.At, File: f.absolute, Pointer: "/resources/" + strconv.Itoa(i)}, entry)
+		l.readResource(model.Place{At: entry.At, File: f.absolute, Pointer: "/resources/" + strconv.Itoa(i), Entry: get(entry, "id").Text}, entry)
 	}
 	for i, entry := range get(doc, "handlers").Items {
-		l.readHandler(model.Place{At: entry.At, File: f.absolute, Pointer: "/handlers/" + strconv.Itoa(i)}, entry)
+		l.readHandler(model.Place{At: entry.At, File: f.absolute, Pointer: "/handlers/" + strconv.Itoa(i), Entry: get(entry, "id").Text}, entry)
 	}
 	l.recipe.Backup = append(l.recipe.Backup, scalars(get(get(doc, "backup"), "paths"))...)
 	if top.Targets != nil {
@@ -44,7 +44,7 @@ func (l *loader) readVar(place model.Place, entry value.Field) {
 	v := model.Var{Place: place, Name: entry.Name, Value: entry.Value}
 	if names := entry.Value.Names(); slices.Contains(names, "value") || slices.Contains(names, "secret") {
 		var long Var
-		l.report(field.Decode("the var "+entry.Name, entry.Value, &long))
+		l.report(field.DecodePrivate("the var "+entry.Name, entry.Value, &long))
 		v.Value, v.Secret, v.Sensitive = long.Value, get(entry.Value, "secret"), long.Sensitive
 		v.Pointer += "/value"
 		if v.Secret.Kind != value.Null && entry.Value.Has("sensitive") && !long.Sensitive {
@@ -59,7 +59,7 @@ func (l *loader) readVar(place model.Place, entry value.Field) {
 
 func (l *loader) readResource(place model.Place, entry value.Value) {
 	var r Resource
-	l.report(field.Decode("a resource", entry, &r))
+	l.report(decodeEntry("a resource", entry, &r))
 	declared := model.Resource{
 		Place: place, ID: get(entry, "id"), Type: r.Type, TypeAt: get(entry, "type").At, Sensitive: r.Sensitive,
 		When: model.Maybe(r.When), Loop: model.Maybe(r.Loop), With: r.With, Notify: scalars(get(entry, "notify")),
@@ -85,7 +85,7 @@ func (l *loader) readHandler(place model.Place, entry value.Value) {
 		Check  value.Value `field:"check"`
 		Verify value.Value `field:"verify"`
 	}
-	l.report(field.Decode("a handler", entry, &h))
+	l.report(decodeEntry("a handler", entry, &h))
 	declared := model.HandlerDeclaration{
 		Place: place, ID: get(entry, "id"), Service: get(entry, "service"),
 		Action: h.Action, Sensitive: h.Sensitive, Check: h.Check, Verify: h.Verify,
@@ -102,6 +102,14 @@ func (l *loader) readTargets(at diag.Position, targets Targets) {
 	}
 	l.recipe.Targets = targets.Record()
 	l.recipe.TargetsAt = at
+}
+
+// decodeEntry keeps the unknown keys of a sensitive entry out of messages.
+func decodeEntry(name string, entry value.Value, into any) error {
+	if sensitive, _ := field.ParseBool(get(entry, "sensitive").Text); sensitive {
+		return field.DecodePrivate(name, entry, into)
+	}
+	return field.Decode(name, entry, into)
 }
 
 func get(v value.Value, name string) value.Value {

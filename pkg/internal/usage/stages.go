@@ -6,6 +6,8 @@ type Resolve struct {
 	Match    string `long:"match" value-name:"TARGET" unquote:"false" description:"Run the operands, an ad hoc state, on the hosts that TARGET matches"`
 	// Quiet is for when a prompt will follow. Render draws in its own time, so it could erase that.
 	Quiet bool `long:"quiet" description:"Write no progress; use it before a stage with --ask-sudo-password"`
+	// Unsaved is the umbrella's word that the stream goes no further than its own stages.
+	Unsaved bool `long:"unsaved" hidden:"true"`
 }
 
 // Observe holds the options that only sinter-observe has.

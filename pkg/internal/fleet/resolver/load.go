@@ -9,6 +9,7 @@ import (
 	"github.com/sinter/sinter/pkg/internal/recipe"
 	"github.com/sinter/sinter/pkg/internal/recipe/bundle"
 	"github.com/sinter/sinter/pkg/internal/recipe/model"
+	"github.com/sinter/sinter/pkg/internal/recipe/pin"
 	"github.com/sinter/sinter/pkg/internal/recipe/statefile"
 	"github.com/sinter/sinter/pkg/internal/syntax/diag"
 	"github.com/sinter/sinter/pkg/internal/syntax/document"
@@ -37,13 +38,15 @@ func (p *part) hasSecrets() bool { return p.declared != nil && len(p.declared.Se
 type loader struct {
 	files *document.Files
 	root  statefile.Root
+	// store is nil where nothing will run.
+	store *pin.Store
 }
 
-func (r *Request) load(files *document.Files) (*work, error) {
+func (r *Request) load(files *document.Files, store *pin.Store) (*work, error) {
 	if r.Job != "" {
 		return single(&part{recipe: &model.Recipe{Name: r.Job}}, nil)
 	}
-	l := loader{files: files, root: statefile.Root(r.StateRoot)}
+	l := loader{files: files, store: store, root: statefile.Root(r.StateRoot)}
 	if err := l.root.Check(); err != nil {
 		return nil, err
 	}
@@ -64,7 +67,7 @@ func (r *Request) load(files *document.Files) (*work, error) {
 	if err != nil {
 		return nil, err
 	}
-	return single(newPart(loaded))
+	return single(l.newPart(loaded))
 }
 
 func (l loader) load(path string) (*work, error) {
@@ -114,10 +117,11 @@ func (l loader) loadPart(path string, doc value.Value, name string) (*part, erro
 	if name != "" {
 		loaded.Name = name
 	}
-	return newPart(loaded)
+	return l.newPart(loaded)
 }
 
-func newPart(loaded *model.Recipe) (*part, error) {
+func (l loader) newPart(loaded *model.Recipe) (*part, error) {
+	loaded.Store = l.store
 	declared, err := model.Expand(loaded, nil)
 	return &part{recipe: loaded, declared: declared, recent: map[string]*model.Expansion{}}, err
 }
@@ -132,24 +136,11 @@ func (p *part) write(target stream.Target, vars *overrides, emit Emit) error {
 		return err
 	}
 	target.Secrets = len(expansion.Secrets()) > 0
-	records := expansion.Records(target.Execution)
-	put := func(record stream.Record) {
+	err = emit(target)
+	for _, record := range expansion.Records(target.Execution).All() {
 		if err == nil {
 			err = emit(record)
 		}
-	}
-	put(target)
-	if records.Vars != nil {
-		put(records.Vars)
-	}
-	if records.Backup != nil {
-		put(records.Backup)
-	}
-	for i := range records.Resources {
-		put(&records.Resources[i])
-	}
-	for i := range records.Handlers {
-		put(&records.Handlers[i])
 	}
 	return err
 }

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/sinter/sinter/pkg/internal/fleet/sshconfig"
+	"github.com/sinter/sinter/pkg/internal/recipe/pin"
 	"github.com/sinter/sinter/pkg/internal/syntax/document"
 	"github.com/sinter/sinter/pkg/internal/usage"
 	"github.com/sinter/sinter/pkg/stream"
@@ -29,14 +30,16 @@ type Request struct {
 	Job string
 	// Quiet leaves out the progress records.
 	Quiet bool
+	// Unsaved says that the stream will not be kept, so no key need be made for it.
+	Unsaved bool
 }
 
-// Emit takes the records between begin and end.
+// Emit takes the records before end. Warnings may come before begin.
 type Emit func(stream.Record) error
 
 // Validate emits a summary of each recipe of the request's file.
 func Validate(r Request, emit Emit) error {
-	work, err := r.load(new(document.Files))
+	work, err := r.load(new(document.Files), nil)
 	if err != nil {
 		return err
 	}
@@ -70,8 +73,9 @@ func Resolve(ctx context.Context, r Request, emit Emit) error {
 		reach = startLookup(ctx, client, []string{r.Host}, r.connection)
 	}
 
-	files := new(document.Files)
-	work, err := r.load(files)
+	store := &pin.Store{MakeKey: !r.Unsaved}
+	files := &store.Documents
+	work, err := r.load(files, store)
 	if err != nil {
 		return err
 	}
@@ -81,6 +85,9 @@ func Resolve(ctx context.Context, r Request, emit Emit) error {
 	}
 	vars, err := newOverrides(r.Vars, fleet, work)
 	if err != nil {
+		return err
+	}
+	if err := emit(r.begin(work)); err != nil {
 		return err
 	}
 	if fleet.inventory != nil {

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/sinter/sinter/pkg/internal/process/exit"
+	"github.com/sinter/sinter/pkg/internal/recipe/pin"
 	"github.com/sinter/sinter/pkg/internal/syntax/diag"
 	"github.com/sinter/sinter/pkg/stream"
 )
@@ -47,7 +48,9 @@ func (s *stage) checkExecutions() ([]string, error) {
 	secrets := map[string]bool{}
 	for i, e := range s.executions {
 		program, err := s.compile(e)
-		if err != nil {
+		if _, changed := errors.AsType[*pin.Changed](err); changed {
+			return nil, err
+		} else if err != nil {
 			problems := diag.Problems(err)
 			if len(problems) > 1 {
 				err = fmt.Errorf("%w (and %d more)", &problems[0], len(problems)-1)

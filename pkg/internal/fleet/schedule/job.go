@@ -1,10 +1,13 @@
 package schedule
 
 import (
+	"errors"
 	"fmt"
 
 	"github.com/sinter/sinter/pkg/internal/engine"
+	"github.com/sinter/sinter/pkg/internal/process/exit"
 	"github.com/sinter/sinter/pkg/internal/recipe/model"
+	"github.com/sinter/sinter/pkg/internal/recipe/pin"
 	"github.com/sinter/sinter/pkg/stream"
 )
 
@@ -25,13 +28,31 @@ func (s *stage) compile(e *execution) (*model.Program, error) {
 		case l.Kind == stream.KindBackup && records.Backup == nil:
 			records.Backup = new(stream.Backup)
 			return l.Decode(records.Backup)
+		case l.Kind == stream.KindFiles && records.Files == nil:
+			records.Files = new(stream.Files)
+			return l.Decode(records.Files)
 		}
 		return fmt.Errorf("stream line %d is a second %s record: edit the first one", l.Number, l.Kind)
 	})
 	if err != nil {
 		return nil, err
 	}
-	return model.Compile(&s.files, records)
+	program, err := model.Compile(&s.store.Documents, records)
+	if err == nil {
+		err = program.Hold(&s.store)
+	}
+	return program, s.outdated(e, err)
+}
+
+// outdated words the error for an input that has changed, and returns any other as it is.
+func (s *stage) outdated(e *execution, err error) error {
+	if _, changed := errors.AsType[*pin.Changed](err); !changed {
+		return err
+	}
+	if s.appliesPlan() {
+		return exit.Errorf(stream.ClassPlan, "nothing was changed for %s, because the apply would not do what the plan showed: %w (plan again)", label(e.target.Execution), err)
+	}
+	return exit.Errorf(stream.ClassSchema, "nothing was done for %s, because the stream is out of date: %w (resolve the recipe again)", label(e.target.Execution), err)
 }
 
 // job brings an execution into memory for the engine.
@@ -44,6 +65,9 @@ func (s *stage) job(e *execution) (job engine.Job, err error) {
 	job.Program, e.program = e.program, nil
 	if job.Program == nil && !s.Revert {
 		job.Program, err = s.compile(e)
+	} else if job.Program != nil {
+		// A prompt may have taken any time since the check.
+		err = s.outdated(e, job.Program.Hold(&s.store))
 	}
 	return job, err
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/sinter/sinter/pkg/internal/fleet/inventory"
 	"github.com/sinter/sinter/pkg/internal/process/exit"
 	"github.com/sinter/sinter/pkg/internal/recipe/model"
+	"github.com/sinter/sinter/pkg/internal/syntax/feature"
 	"github.com/sinter/sinter/pkg/stream"
 )
 
@@ -16,7 +17,8 @@ const journalVersion = 1
 
 // request is what the input asks for.
 type request struct {
-	spool spool
+	spool      spool
+	nearMisses nearMisses
 	// executions are in the order of their target records.
 	executions []*execution
 	byName     map[stream.Execution]*execution
@@ -76,6 +78,14 @@ func (s *stage) take(l stream.Line) error {
 		if s.earlier != nil {
 			return nil
 		}
+	case stream.KindBegin:
+		var begin stream.Begin
+		if err = l.Decode(&begin); err == nil {
+			if err = feature.Check(begin.Requires); err != nil {
+				// The next stage should get as far as the refusal.
+				s.out.emit(stream.Begin{Version: stream.Version})
+			}
+		}
 	case stream.KindError:
 		var refusal stream.Error
 		if err = l.Decode(&refusal); err == nil {
@@ -84,7 +94,7 @@ func (s *stage) take(l stream.Line) error {
 	case stream.KindInvocation:
 		s.invocation = new(stream.Invocation)
 		if err = l.Decode(s.invocation); s.invocation.InventoryFrom != nil {
-			inventory.Hold(&s.files, *s.invocation.InventoryFrom)
+			inventory.Hold(&s.store.Documents, *s.invocation.InventoryFrom)
 		}
 	case stream.KindValidated:
 		s.isValidated = true
@@ -92,8 +102,11 @@ func (s *stage) take(l stream.Line) error {
 		err = s.takeJournal(l)
 	case stream.KindTarget:
 		err = s.takeTarget(l)
-	case stream.KindVars, stream.KindBackup, stream.KindResource, stream.KindHandler:
+	case stream.KindVars, stream.KindBackup, stream.KindResource, stream.KindHandler, stream.KindFiles:
 		e := s.byName[l.Execution]
+		if e == nil && l.Kind == stream.KindFiles {
+			break // a step that does not know this kind has dropped the rest of the execution
+		}
 		if e == nil {
 			return fmt.Errorf("stream line %d is a %s record for %q, which has no target record before it: keep or drop all of an execution's records, and give an added one their recipe and host", l.Number, l.Kind, label(l.Execution))
 		}
@@ -101,6 +114,10 @@ func (s *stage) take(l stream.Line) error {
 	}
 	if err == nil {
 		s.out.pass(l)
+		for _, warning := range s.nearMisses.in(l) {
+			s.out.flush()
+			s.out.emit(warning)
+		}
 	}
 	return err
 }

@@ -22,8 +22,8 @@ import (
 	"github.com/sinter/sinter/pkg/internal/process/exit"
 	"github.com/sinter/sinter/pkg/internal/process/gc"
 	"github.com/sinter/sinter/pkg/internal/process/prompt"
+	"github.com/sinter/sinter/pkg/internal/recipe/pin"
 	"github.com/sinter/sinter/pkg/internal/secret"
-	"github.com/sinter/sinter/pkg/internal/syntax/document"
 	"github.com/sinter/sinter/pkg/internal/usage"
 	"github.com/sinter/sinter/pkg/stream"
 )
@@ -84,7 +84,7 @@ type stage struct {
 	Options
 	request
 	out      *output
-	files    document.Files
+	store    pin.Store
 	keys     secret.Keyring
 	password []byte
 	// batches is nil unless this is a rolling apply.

@@ -61,7 +61,7 @@ func (f *fileSpec) Bind(in kind.Inputs) (kind.Resource, error) {
 		r.sensitive = in.Sensitive()
 		return r, nil
 	case f.Source != "":
-		bytes, err = change.Source(f.Source)
+		bytes, err = in.Source(f.Source)
 	case f.Content.Path != "":
 		var plaintext []byte
 		plaintext, err = in.Secret(f.Content.Path)

@@ -22,15 +22,16 @@ import (
 
 // compiler parses a Jinja template and the files that it includes.
 type compiler struct {
-	root string
+	root    string
+	digests map[string]string
 	// files holds nil for a file that is still being parsed.
 	files   map[string]*exec.Template
 	uses    []use
 	nesting int
 }
 
-func compileJinja(file, text, root string) (compiled, error) {
-	c := &compiler{root: root, files: map[string]*exec.Template{}}
+func compileJinja(file, text, root string, digests map[string]string) (compiled, error) {
+	c := &compiler{root: root, digests: digests, files: map[string]*exec.Template{}}
 	main, err := c.parse(file, text)
 	if err != nil {
 		return nil, err
@@ -161,7 +162,7 @@ func (c *compiler) load(from, name string) (*exec.Template, error) {
 		}
 		return t, nil
 	}
-	text, err := read(path)
+	text, err := read(path, c.digests)
 	if err != nil {
 		return nil, err
 	}

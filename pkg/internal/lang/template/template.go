@@ -6,13 +6,9 @@
 package template
 
 import (
-	"bytes"
-	"io"
 	"sync"
 
 	"github.com/sinter/sinter/pkg/internal/lang/expr"
-	"github.com/sinter/sinter/pkg/internal/syntax/document"
-	"github.com/sinter/sinter/pkg/internal/syntax/text"
 	"github.com/sinter/sinter/pkg/internal/syntax/value"
 )
 
@@ -59,23 +55,18 @@ func compile(t Template, root string) (compiled, error) {
 }
 
 func (k cacheKey) compile() (c compiled, err error) {
+	digests := map[string]string{}
 	if k.source != "" {
-		if k.text, err = read(k.source); err != nil {
+		if k.text, err = read(k.source, digests); err != nil {
 			return nil, err
 		}
 	}
 	if k.engine == "jinja" {
-		return compileJinja(k.source, k.text, k.root)
+		c, err = compileJinja(k.source, k.text, k.root, digests)
+	} else {
+		c, err = compileSimple(k.source, k.text)
 	}
-	return compileSimple(k.source, k.text)
-}
-
-func read(path string) (string, error) {
-	data, err := document.Read(path)
-	if err == nil {
-		data, err = io.ReadAll(text.Decode(bytes.NewReader(data)))
-	}
-	return string(data), err
+	return withFiles{c, digests}, err
 }
 
 // Template is a text to render on the controller.

@@ -1,6 +1,7 @@
 package model
 
 import (
+	"cmp"
 	"errors"
 	"slices"
 
@@ -111,10 +112,13 @@ func (c *compiler) checkSpec(d *draft, spec kind.Spec, scope expr.Scope, misname
 	}
 	d.Spec = spec
 	absent := isAbsent(with)
+	templated, isTemplate := spec.(kind.Templated)
 	for _, f := range d.with.Fields {
 		m, _ := d.shape.Member(f.Name)
 		switch v, _ := with.Get(f.Name); {
 		case !needed(m, absent):
+		case m.Source && v.Kind == value.String && !absent && !isTemplate:
+			d.readings = append(d.readings, reading{path: v.Text, role: roleSource, user: d.Node})
 		case takesSecret(m) && v.Has("secret"):
 			path, _ := v.Get("secret")
 			d.Secrets = append(d.Secrets, path.Text)
@@ -122,7 +126,7 @@ func (c *compiler) checkSpec(d *draft, spec kind.Spec, scope expr.Scope, misname
 			eachReference(f.Value, false, func(r expr.Reference, _ diag.Position) { c.needSecrets(d.Node, r) })
 		}
 	}
-	if templated, ok := spec.(kind.Templated); ok && !absent {
+	if isTemplate && !absent {
 		return c.checkTemplate(d, templated.Template(), scope)
 	}
 	return nil
@@ -166,7 +170,7 @@ func (c *compiler) checkTemplate(d *draft, t kind.Template, scope expr.Scope) er
 		c.needSecrets(d.Node, r)
 	}
 	_, err = template.Render(t, d.root, scope)
-	return err
+	return cmp.Or(err, c.noteTemplate(d, t))
 }
 
 // skipped is the Spec of a resource that is off, and whose own cannot be worked out.

@@ -55,6 +55,20 @@ func (c *compiler) checkRivals(claim kind.Claim, rivals []*draft) {
 	c.program.rivals = append(c.program.rivals, nodes)
 }
 
+// paths lists the target's paths that a node owns or produces.
+func (n *Node) paths() (paths []string) {
+	if n.Spec == nil {
+		return nil
+	}
+	if claim := n.Spec.Claim(); claim.Class == kind.PathClass {
+		paths = append(paths, claim.Name)
+	}
+	if producer, ok := n.Spec.(kind.Producing); ok && producer.Produces() != "" {
+		paths = append(paths, producer.Produces())
+	}
+	return paths
+}
+
 func (n *Node) exclusive() bool { return !n.Spec.Claim().Shared }
 
 // Conditional reports whether the node has a `when`.

@@ -13,29 +13,35 @@ import (
 )
 
 // Compile validates the records of one execution, which any program may have
-// written, as strictly as [Expand] does a recipe.
+// written, as strictly as [Expand] does a recipe. It fails with a [pin.Changed]
+// if a sensitive value that they refer to is not as resolve read it.
 func Compile(files *document.Files, records Records) (*Program, error) {
 	c := newCompiler()
-	d := &decoder{files: files, loops: map[[2]string]value.Value{}}
+	d := newDecoder(files)
 	if records.Vars != nil {
 		for _, v := range records.Vars.Vars {
 			c.report(about(diag.Position{}, fmt.Sprintf("var %q", v.Name), c.readVar(d, v)))
 		}
 	}
 	d.vars = c.program.vars
+	c.readFiles(d, records.Files)
 	if records.Backup != nil {
 		c.declareBackup(texts(records.Backup.Paths))
 	}
 	for _, h := range records.Handlers {
+		d.begin("the handler " + h.ID)
 		check, checkErr := d.decode(h.Check)
 		verify, verifyErr := d.decode(h.Verify)
-		c.report(about(diag.Position{}, fmt.Sprintf("handler %q", h.ID), errors.Join(checkErr, verifyErr, checkAction(h.Action))))
+		c.report(about(diag.Position{}, fmt.Sprintf("handler %q", h.ID), errors.Join(checkErr, verifyErr, checkAction(h.Action), d.checkPositions(h.ID, nil))))
 		c.declareHandler(&Handler{ID: h.ID, Action: h.Action, Sensitive: h.Sensitive, check: check, verify: verify}, value.Text(h.Service))
 	}
 	for i := range records.Resources {
 		if !c.stopped {
 			c.readResource(d, &records.Resources[i])
 		}
+	}
+	if d.changed != nil {
+		return nil, d.changed
 	}
 	// What could not be read would only cause more problems.
 	if len(c.problems) == 0 {
@@ -44,10 +50,12 @@ func Compile(files *document.Files, records Records) (*Program, error) {
 	if len(c.problems) > 0 {
 		return nil, errors.Join(c.problems...)
 	}
+	c.program.readings = readingsOf(c.drafts)
 	return c.program, nil
 }
 
 func (c *compiler) readVar(d *decoder, record stream.Var) error {
+	d.begin("whatever uses vars." + record.Name)
 	v, err := d.decode(record.Value)
 	switch {
 	case err != nil:
@@ -77,6 +85,7 @@ func (c *compiler) readResource(dec *decoder, r *stream.Resource) {
 			d.links = append(d.links, Link{Kind: kind, To: value.Text(to)})
 		}
 	}
+	dec.begin(d.Label())
 	when, whenErr := dec.decode(r.When)
 	with, withErr := dec.decode(r.With)
 	item, itemErr := dec.decode(r.Item)
@@ -91,7 +100,7 @@ func (c *compiler) readResource(dec *decoder, r *stream.Resource) {
 	if r.Folder != "" && !filepath.IsAbs(r.Folder) {
 		folderErr = errors.New("folder must be an absolute path")
 	}
-	c.blame(d, errors.Join(whenErr, withErr, itemErr, folderErr))
+	c.blame(d, errors.Join(whenErr, withErr, itemErr, folderErr, dec.checkPositions(d.ID, d.Node)))
 	c.declare(d)
 }
 

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/sinter/sinter/pkg/internal/kind"
+	"github.com/sinter/sinter/pkg/internal/recipe/pin"
 	"github.com/sinter/sinter/pkg/internal/syntax/diag"
 	"github.com/sinter/sinter/pkg/internal/syntax/field"
 	"github.com/sinter/sinter/pkg/internal/syntax/value"
@@ -63,12 +64,13 @@ type draft struct {
 	links    []Link
 	notify   []value.Value
 	// off says that its condition is false on every host.
-	off bool
+	off      bool
+	readings []reading
 }
 
 func newCompiler() *compiler {
 	return &compiler{
-		program: &Program{vars: value.MapOf(), secrets: map[string]string{}},
+		program: &Program{vars: value.MapOf(), secrets: map[string]string{}, store: new(pin.Store)},
 		facts:   facts.Unknown(),
 		varsAt:  map[string]diag.Position{}, sensitiveVars: map[string]bool{},
 		handlers: map[string]*Handler{}, named: map[string][]*draft{}, registers: map[string]*Node{},
@@ -107,6 +109,9 @@ func (c *compiler) finish() {
 		}
 	}
 	c.checkClaims()
+	c.program.Named = append(c.program.Named, namedBy(c.drafts)...)
+	slices.Sort(c.program.Named)
+	c.program.Named = slices.Compact(c.program.Named)
 }
 
 // report keeps each problem in err once, since all items of a loop tend to

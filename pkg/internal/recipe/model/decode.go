@@ -7,9 +7,10 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/sinter/sinter/pkg/internal/lang/expr"
-	"github.com/sinter/sinter/pkg/internal/syntax/diag"
+	"github.com/sinter/sinter/pkg/internal/recipe/pin"
 	"github.com/sinter/sinter/pkg/internal/syntax/document"
 	"github.com/sinter/sinter/pkg/internal/syntax/field"
 	"github.com/sinter/sinter/pkg/internal/syntax/value"
@@ -21,8 +22,27 @@ type decoder struct {
 	// vars is what an indexed ref may use.
 	vars value.Value
 	// loops keeps each such list, which all its items refer to.
-	loops map[[2]string]value.Value
+	loops map[ref]value.Value
+	// found keeps what each ref led to, and entries the pointers of each id in a file's list.
+	found   map[ref]value.Value
+	entries map[[2]string]map[string][]string
+	key     func() (*pin.Key, error)
+
+	// user names what is being read, and positional holds its refs that have no id.
+	user       string
+	positional []ref
+	changed    *pin.Changed
 }
+
+func newDecoder(files *document.Files) *decoder {
+	return &decoder{
+		files: files, loops: map[ref]value.Value{}, found: map[ref]value.Value{}, entries: map[[2]string]map[string][]string{},
+		key: sync.OnceValues(func() (*pin.Key, error) { return pin.FindKey(false) }),
+	}
+}
+
+// begin starts on the values of one record.
+func (d *decoder) begin(user string) { d.user, d.positional = user, nil }
 
 func (d *decoder) decode(raw json.RawMessage) (value.Value, error) {
 	if len(raw) == 0 {
@@ -85,7 +105,10 @@ func (d *decoder) follow(written value.Value) (value.Value, error) {
 	if err := field.Decode("a ref", written, &r); err != nil {
 		return value.Value{}, err
 	}
-	v, err := d.files.Lookup(r.File, r.Pointer)
+	if r.ID == "" && entryPointer.MatchString(r.Pointer) {
+		d.positional = append(d.positional, r)
+	}
+	v, err := d.find(r)
 	if err != nil {
 		return v, err
 	}
@@ -101,19 +124,20 @@ func (d *decoder) follow(written value.Value) (value.Value, error) {
 
 // pick returns the item of a loop, escaped, since it has been interpolated once already.
 func (d *decoder) pick(r ref, loop value.Value) (value.Value, error) {
-	key := [2]string{r.File, r.Pointer}
+	key := r
+	key.Index = nil
 	list, ok := d.loops[key]
 	if !ok {
 		// Marking the whole would hide which parts of an item come from sensitive vars, and which may name things.
 		loop.Sensitive = false
 		var err error
 		if list, err = expr.Interpolate(loop, expr.Scope{Vars: d.vars}); err != nil {
-			return list, diag.Errorf(loop.At, "the loop is no longer valid (resolve the recipe again)")
+			return list, d.noteChange(fmt.Errorf("its loop in %s is no longer valid", r.File))
 		}
 		d.loops[key] = list
 	}
 	if *r.Index < 0 || *r.Index >= len(list.Items) {
-		return list, diag.Errorf(loop.At, "the loop has no item %d (resolve the recipe again)", *r.Index)
+		return list, d.noteChange(fmt.Errorf("its loop in %s has no item %d", r.File, *r.Index))
 	}
 	return expr.Literal(itemOf(list, *r.Index)), nil
 }

@@ -23,23 +23,6 @@ const (
 
 var tags = []string{tagRef, tagBytes, tagNumber, tagBoolean, tagMap}
 
-// ref stands in the stream for a value that must not be shown.
-type ref struct {
-	File    string `json:"file" field:"file,required"`
-	Pointer string `json:"pointer" field:"pointer,required"`
-	// Index picks an item of the list that the value interpolates to.
-	Index *int `json:"index,omitempty" field:"index"`
-	// As converts an override to the type of its var.
-	As string `json:"as,omitempty" field:"as" enum:"text,number,boolean"`
-}
-
-var scalarKinds = map[string]value.Kind{"text": value.String, "number": value.Number, "boolean": value.Bool}
-
-func (r ref) encode() json.RawMessage {
-	data, _ := json.Marshal(map[string]ref{tagRef: r}) // strings and numbers always encode
-	return data
-}
-
 // encode returns v as the stream has it, or nothing for null.
 func encode(v value.Value) json.RawMessage {
 	if v.Kind == value.Null {

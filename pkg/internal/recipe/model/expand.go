@@ -22,21 +22,33 @@ type expander struct {
 	records Records
 	// places holds where each draft is written, and handlerPlaces each handler.
 	places, handlerPlaces []*Place
+	// loops holds the list that each looped draft comes from, as it is written.
+	loops map[*draft]value.Value
+	// refs holds the ref to each file and pointer.
+	refs map[[2]string]ref
+}
+
+func newExpander(recipe *Recipe) *expander {
+	return &expander{compiler: newCompiler(), recipe: recipe, loops: map[*draft]value.Value{}, refs: map[[2]string]ref{}}
 }
 
 // Expand applies overrides to a recipe, unrolls its loops, and validates all
 // that can be known without a host. It reports every problem, in file order.
 func Expand(recipe *Recipe, overrides []Override) (*Expansion, error) {
-	e := &expander{compiler: newCompiler(), recipe: recipe}
+	e := newExpander(recipe)
 	if err := e.expand(overrides); err != nil {
 		return nil, err
 	}
-	return e.expansion(), nil
+	expansion := e.expansion()
+	if len(e.problems) > 0 {
+		return nil, errors.Join(e.problems...)
+	}
+	return expansion, nil
 }
 
 // SecretUses lists the references to age files in a recipe that is valid but for those files.
 func SecretUses(recipe *Recipe) ([]SecretUse, error) {
-	e := &expander{compiler: newCompiler(), recipe: recipe}
+	e := newExpander(recipe)
 	e.trusting = true
 	err := e.expand(nil)
 	return e.uses, err
@@ -191,6 +203,9 @@ func (e *expander) expandItem(declared *Resource, index *int, item value.Value) 
 		d.notify = e.identifiers("notify", declared.Notify, item)
 	}
 	e.places = append(e.places, &declared.Place)
+	if index != nil {
+		e.loops[d] = declared.Loop.get()
+	}
 	e.declare(d)
 }
 

@@ -7,6 +7,7 @@ import (
 
 	"github.com/sinter/sinter/pkg/internal/kind"
 	"github.com/sinter/sinter/pkg/internal/lang/expr"
+	"github.com/sinter/sinter/pkg/internal/syntax/feature"
 	"github.com/sinter/sinter/pkg/internal/syntax/field"
 	"github.com/sinter/sinter/pkg/internal/syntax/value"
 	"github.com/sinter/sinter/pkg/stream"
@@ -14,9 +15,10 @@ import (
 
 // Expansion is a valid recipe under one set of overrides. Any number of hosts may share it.
 type Expansion struct {
-	records Records
-	summary stream.Validated
-	secrets []SecretUse
+	records  Records
+	summary  stream.Validated
+	secrets  []SecretUse
+	features []feature.Name
 }
 
 // Summary counts what the recipe holds, each item of a loop as a resource.
@@ -35,6 +37,9 @@ func (x *Expansion) Records(execution stream.Execution) Records {
 	if x.records.Backup != nil {
 		r.Backup = &stream.Backup{Execution: execution, Paths: x.records.Backup.Paths}
 	}
+	if x.records.Files != nil {
+		r.Files = &stream.Files{Execution: execution, Read: x.records.Files.Read, Named: x.records.Files.Named}
+	}
 	for i := range r.Resources {
 		r.Resources[i].Execution = execution
 	}
@@ -43,6 +48,27 @@ func (x *Expansion) Records(execution stream.Execution) Records {
 	}
 	return r
 }
+
+// All returns the records in the order in which they go into the stream.
+func (r Records) All() []stream.Record {
+	all := []stream.Record{r.Vars}
+	if r.Backup != nil {
+		all = append(all, r.Backup)
+	}
+	for i := range r.Resources {
+		all = append(all, &r.Resources[i])
+	}
+	for i := range r.Handlers {
+		all = append(all, &r.Handlers[i])
+	}
+	if r.Files != nil {
+		all = append(all, r.Files)
+	}
+	return all
+}
+
+// Features lists what a stage must have to run the recipe.
+func (x *Expansion) Features() []feature.Name { return x.features }
 
 func (e *expander) expansion() *Expansion {
 	if len(e.program.Backup) > 0 {
@@ -56,10 +82,11 @@ func (e *expander) expansion() *Expansion {
 	for i, h := range e.program.Handlers {
 		e.records.Handlers = append(e.records.Handlers, stream.Handler{
 			ID: h.ID, Service: h.Service, Action: h.Action, Sensitive: h.Sensitive,
-			Check:  e.handlerPlaces[i].encode("/check", filled(h.check, shape, scope)),
-			Verify: e.handlerPlaces[i].encode("/verify", filled(h.verify, shape, scope)),
+			Check:  e.conceal(e.handlerPlaces[i], "/check", filled(h.check, shape, scope)),
+			Verify: e.conceal(e.handlerPlaces[i], "/verify", filled(h.verify, shape, scope)),
 		})
 	}
+	e.records.Files = e.filesRecord(e.drafts)
 	return &Expansion{records: e.records, secrets: e.uses, summary: stream.Validated{
 		Recipe: e.recipe.Name, Path: e.recipe.Path, Targets: e.recipe.Targets,
 		Resources: len(e.drafts), Handlers: len(e.program.Handlers), Vars: len(e.recipe.Vars),
@@ -69,10 +96,12 @@ func (e *expander) expansion() *Expansion {
 func (e *expander) record(d *draft, place *Place) stream.Resource {
 	r := stream.Resource{
 		ID: d.ID, LoopIndex: d.LoopIndex, Type: d.Type, Origin: d.Origin, Sensitive: d.Sensitive, Folder: d.root,
-		When: place.encode("/when", condition(d.when.get())), With: e.encodeWith(d, place),
+		When: e.conceal(place, "/when", condition(d.when.get())), With: e.encodeWith(d, place),
 	}
 	if d.item.get().Kind != value.Null && (d.Sensitive || d.item.get().HasSensitive()) {
-		r.Item = ref{File: place.File, Pointer: place.Pointer + "/loop", Index: d.LoopIndex}.encode()
+		item := e.refer(place, "/loop", e.loops[d])
+		item.Index = d.LoopIndex
+		r.Item = item.encode()
 	} else {
 		r.Item = encode(expr.Literal(d.item.get()))
 	}
@@ -108,17 +137,9 @@ func (e *expander) encodeWith(d *draft, place *Place) json.RawMessage {
 		} else if d.Spec != kind.Spec(skipped{}) {
 			f.Value = filled(f.Value, m.Shape, scope)
 		}
-		with = append(appendKey(with, f.Name), place.encode("/with/"+f.Name, f.Value)...)
+		with = append(appendKey(with, f.Name), e.conceal(place, "/with/"+f.Name, f.Value)...)
 	}
 	return append(with, '}')
-}
-
-// encode returns a part of what is written here, or if that is sensitive a ref to it.
-func (p *Place) encode(part string, v value.Value) json.RawMessage {
-	if v.Sensitive && v.Kind != value.Null && p.Pointer != "" {
-		return ref{File: p.File, Pointer: p.Pointer + part}.encode()
-	}
-	return encode(v)
 }
 
 // filled computes what is public in v. What cannot be computed yet stays as it is, for the host stage.

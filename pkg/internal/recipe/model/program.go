@@ -2,6 +2,7 @@ package model
 
 import (
 	"github.com/sinter/sinter/pkg/internal/kind"
+	"github.com/sinter/sinter/pkg/internal/recipe/pin"
 	"github.com/sinter/sinter/pkg/internal/syntax/address"
 	"github.com/sinter/sinter/pkg/internal/syntax/diag"
 	"github.com/sinter/sinter/pkg/internal/syntax/field"
@@ -15,6 +16,8 @@ type Program struct {
 	Nodes    []*Node
 	Handlers []*Handler
 	Backup   []string
+	// Named lists the paths that a purge must leave: those of the nodes, and of resources that were left out.
+	Named []string
 
 	// vars is the map that expressions see. In it a secret var is unknown.
 	vars value.Value
@@ -22,6 +25,10 @@ type Program struct {
 	secrets map[string]string
 	// rivals groups the nodes with one claim, whose conditions must keep them apart.
 	rivals [][]*Node
+	// readings are the controller's files that it needs, pins what resolve saw of them, and store their content.
+	readings []reading
+	pins     map[string]stream.File
+	store    *pin.Store
 }
 
 // Node is one resource, or one item of a looped one.

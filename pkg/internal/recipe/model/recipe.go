@@ -7,6 +7,7 @@
 package model
 
 import (
+	"github.com/sinter/sinter/pkg/internal/recipe/pin"
 	"github.com/sinter/sinter/pkg/internal/syntax/diag"
 	"github.com/sinter/sinter/pkg/internal/syntax/value"
 	"github.com/sinter/sinter/pkg/stream"
@@ -29,6 +30,8 @@ type Recipe struct {
 	Problems error
 	// Partial says that an included file is among those faults, so that any name may seem undefined.
 	Partial bool
+	// Store pins what the recipe reads, for a host stage to check. Without one nothing is pinned.
+	Store *pin.Store
 }
 
 // Place says where something is written.
@@ -40,6 +43,8 @@ type Place struct {
 	// Pointer is a JSON pointer into File, by which the stream refers to what it
 	// must not show. It is empty for what cannot be sensitive.
 	Pointer string
+	// Entry is the id, as it is written, of the resource or handler that Pointer leads to.
+	Entry string
 }
 
 // Var is a declared variable. Its Pointer leads to the value.
@@ -128,6 +133,8 @@ type Records struct {
 	Backup    *stream.Backup
 	Resources []stream.Resource
 	Handlers  []stream.Handler
+	// Files is nil if the recipe reads and names no file.
+	Files *stream.Files
 }
 
 // SecretUse says that User, a resource's id or "vars.NAME", refers to the age file at Path.

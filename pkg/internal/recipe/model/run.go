@@ -10,6 +10,7 @@ import (
 	"github.com/sinter/sinter/pkg/internal/lang/template"
 	"github.com/sinter/sinter/pkg/internal/syntax/diag"
 	"github.com/sinter/sinter/pkg/internal/syntax/value"
+	"github.com/sinter/sinter/pkg/internal/target/change"
 	"github.com/sinter/sinter/pkg/internal/target/facts"
 )
 
@@ -162,6 +163,14 @@ func (in *inputs) with() (value.Value, error) {
 func (in *inputs) Secret(path string) ([]byte, error) {
 	in.sensitive = true
 	return in.run.decrypt(path)
+}
+
+func (in *inputs) Source(path string) (change.Content, error) {
+	content, err := in.run.program.store.Source(path)
+	if in.sensitive {
+		in.run.learn(string(content.Held()))
+	}
+	return content, err
 }
 
 func (in *inputs) Render(t kind.Template) (string, error) {

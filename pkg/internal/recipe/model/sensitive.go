@@ -8,8 +8,8 @@ import (
 
 // SensitiveTexts lists, once each, the sensitive values that are known before
 // any resource is evaluated: the sensitive vars, what is written in sensitive
-// resources and handlers but for their identifiers and settings, and the
-// secrets that sources can decrypt. Later ones go to [Sources.Learn].
+// resources and handlers but for their identifiers and settings, their
+// small sources, and the secrets that sources can decrypt. Later ones go to [Sources.Learn].
 func (p *Program) SensitiveTexts(sources Sources) []string {
 	var all []string
 	seen := map[string]bool{"": true}
@@ -34,6 +34,12 @@ func (p *Program) SensitiveTexts(sources Sources) []string {
 			if plaintext, err := sources.Secret(path); err == nil {
 				add(string(plaintext))
 			}
+		}
+	}
+	for _, r := range p.readings {
+		if r.role == roleSource && r.user.Sensitive {
+			content, _ := p.store.Source(r.path)
+			add(string(content.Held()))
 		}
 	}
 	for _, h := range p.Handlers {

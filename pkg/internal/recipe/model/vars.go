@@ -64,15 +64,15 @@ func (e *expander) expandVar(v Var, overrides map[string]Override) (record strea
 	case !isSecret && v.Value.Kind == value.Null:
 		return record, unknown, diag.Errorf(v.At, `the var %q has no value: give it one, or "" for empty text`, v.Name)
 	}
-	hidden := ref{File: v.File, Pointer: v.Pointer}
+	place, written, as := v.Place, v.Value, ""
 	if o, ok := overrides[v.Name]; ok {
-		record.From, hidden = o.From, ref{File: o.File, Pointer: o.Pointer}
+		record.From, place, written = o.From, Place{File: o.File, Pointer: o.Pointer}, o.Value
 		if v, err = override(v, record.Sensitive, o); err != nil {
 			return record, unknown, err
 		}
 		for name, kind := range scalarKinds {
 			if kind == v.Value.Kind && kind != o.Value.Kind {
-				hidden.As = name
+				as = name
 			}
 		}
 	}
@@ -82,6 +82,8 @@ func (e *expander) expandVar(v Var, overrides map[string]Override) (record strea
 			err = e.useSecret(record.Secret, "vars."+v.Name, v.Secret.At)
 		}
 	case record.Sensitive:
+		hidden := e.refer(&place, "", written)
+		hidden.As = as
 		record.Value, v.Value.Sensitive = hidden.encode(), true
 	default:
 		record.Value = encode(v.Value)

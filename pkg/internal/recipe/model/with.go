@@ -43,7 +43,9 @@ func decodeWith(n *Node, spec kind.Spec, with value.Value) error {
 	if n.State != nil {
 		name = n.State.Function
 	}
+	decode := field.Decode
 	if n.Sensitive {
+		decode = field.DecodePrivate
 		// A public field is harmless once it is valid. Until then it may hold anything.
 		with.Fields = slices.Clone(with.Fields)
 		for i, f := range with.Fields {
@@ -51,7 +53,7 @@ func decodeWith(n *Node, spec kind.Spec, with value.Value) error {
 			with.Fields[i].Value.Sensitive = f.Value.Sensitive || m.Public && !m.Identifier
 		}
 	}
-	if err := field.Decode(name, with, spec); err != nil {
+	if err := decode(name, with, spec); err != nil {
 		return err
 	}
 	return spec.Check(with)

@@ -9,6 +9,9 @@ import (
 // MaxProblems is how many problems it is worth looking for in one input.
 const MaxProblems = 1000
 
+// CommaAdvice is for a key with no value, which a message must not name, since it may be the tail of a password.
+const CommaAdvice = "inside { } a comma ends a value, so put quotes around one that holds a comma"
+
 // Position is a place in a file. Line and Column count from 1; 0 is unknown.
 type Position struct {
 	File         string

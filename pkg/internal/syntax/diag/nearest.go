@@ -38,6 +38,12 @@ func Nearest(name string, valid []string) (string, bool) {
 	return best, best != ""
 }
 
+// NearMiss is [Nearest] for a name that may well be meant as it is, and so allows one slip for every five letters.
+func NearMiss(name string, valid []string) (string, bool) {
+	meant, near := Nearest(name, valid)
+	return meant, near && distance(strings.ToLower(name), meant) <= max(1, len(meant)/5)
+}
+
 // distance counts insertions, deletions, replacements and swaps of neighbours.
 func distance(a, b string) int {
 	before, previous, row := make([]int, len(b)+1), make([]int, len(b)+1), make([]int, len(b)+1)

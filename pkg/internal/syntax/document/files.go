@@ -2,9 +2,12 @@ package document
 
 import (
 	"fmt"
+	"os"
+	"path/filepath"
 	"strconv"
 	"strings"
 	"sync"
+	"time"
 
 	"github.com/sinter/sinter/pkg/internal/syntax/value"
 )
@@ -12,15 +15,33 @@ import (
 // Files parses each document once. The zero value is ready, and safe for concurrent use.
 type Files struct {
 	loaders sync.Map // name → func() (value.Value, error)
+	times   sync.Map // absolute path → time.Time
 }
 
 // Load returns the document that is held under path, or else the file there.
 func (f *Files) Load(path string) (value.Value, error) {
 	load, ok := f.loaders.Load(path)
 	if !ok {
-		load, _ = f.loaders.LoadOrStore(path, sync.OnceValues(func() (value.Value, error) { return Load(path) }))
+		load, _ = f.loaders.LoadOrStore(path, sync.OnceValues(func() (value.Value, error) {
+			f.Modified(path)
+			return Load(path)
+		}))
 	}
 	return load.(func() (value.Value, error))()
+}
+
+// Modified returns a file's modification time as it was when first loaded or asked about, or zero if it has none.
+func (f *Files) Modified(path string) time.Time {
+	path, _ = filepath.Abs(path)
+	known, ok := f.times.Load(path)
+	if !ok {
+		var modified time.Time
+		if info, err := os.Stat(path); err == nil {
+			modified = info.ModTime()
+		}
+		known, _ = f.times.LoadOrStore(path, modified)
+	}
+	return known.(time.Time)
 }
 
 // Hold makes text in memory stand in for a file of that name.

@@ -165,6 +165,8 @@ func (t *yamlTree) mapping(n *yaml.Node) (weighed, error) {
 			t.report(diag.Errorf(t.position(n), "%s", UnquotedBraces))
 		case name.Kind == value.Map || name.Kind == value.List:
 			t.report(diag.Errorf(at, "a key must be text, not %s: quote it", name.Kind))
+		case repeated && entry.Kind == value.Null && n.Style&yaml.FlowStyle != 0:
+			t.report(diag.Errorf(at, "duplicate key with no value: %s", diag.CommaAdvice))
 		case repeated:
 			t.report(Duplicate(name.Text, at, first))
 		case key.Tag == "!!merge" && entry.Kind == value.List:

@@ -18,6 +18,12 @@ func Decode(name string, v value.Value, into any) error {
 	return decode(Member{Name: name}, v, reflect.ValueOf(into).Elem())
 }
 
+// DecodePrivate is [Decode] for a map that holds something sensitive. A comma may have
+// split that, so an unknown key is named only if it is nearly a known one.
+func DecodePrivate(name string, v value.Value, into any) error {
+	return decode(Member{Name: name, private: true}, v, reflect.ValueOf(into).Elem())
+}
+
 // DecodeMember fills one member of the record that into points to, if it has that member. Messages call it alias.
 func DecodeMember(name, alias string, v value.Value, into any) error {
 	m, ok := ShapeOf(into).Member(name)
@@ -155,9 +161,17 @@ func decodeRecord(m Member, shape *Shape, v value.Value, into reflect.Value) err
 		case !known && v.Sensitive:
 			problems = append(problems, diag.Errorf(v.At, "unknown field in %s%s", m.Name, diag.Hint("", shape.Names())))
 		case !known:
-			problems = append(problems, diag.Errorf(f.At, "unknown field %q in %s%s", f.Name, m.Name, diag.Hint(f.Name, shape.Names())))
-			meant, _ := diag.Nearest(f.Name, shape.Names())
+			// A key with no value may be the tail of a password, as in {value: ab,cd}.
+			meant, near := diag.Nearest(f.Name, shape.Names())
 			misspelled = append(misspelled, meant)
+			switch {
+			case f.Value.Kind == value.Null:
+				problems = append(problems, diag.Errorf(f.At, "unknown field with no value in %s: %s", m.Name, diag.CommaAdvice))
+			case m.private && !near:
+				problems = append(problems, diag.Errorf(f.At, "unknown field in %s%s", m.Name, diag.Hint("", shape.Names())))
+			default:
+				problems = append(problems, diag.Errorf(f.At, "unknown field %q in %s%s", f.Name, m.Name, diag.Hint(f.Name, shape.Names())))
+			}
 		case f.Value.Kind != value.Null:
 			problems = append(problems, decode(member, within(v, f.Value), into.FieldByIndex(member.index)))
 		}

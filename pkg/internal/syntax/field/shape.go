@@ -66,7 +66,8 @@ type Member struct {
 	// Expression fields hold a bare expression, and are not interpolated.
 	Expression bool
 
-	index []int
+	index   []int
+	private bool
 }
 
 // A Parser decodes itself from the text of a scalar. Its error follows the

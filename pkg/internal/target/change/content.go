@@ -48,6 +48,11 @@ func Source(path string) (Content, error) {
 	return Content{Size: size, Digest: hex.EncodeToString(sum.Sum(nil)), source: path}, nil
 }
 
+// LargeSource is [Source] for a file that is too large to hold, and whose digest is known.
+func LargeSource(path string, size int64, digest string) Content {
+	return Content{Size: size, Digest: digest, source: path}
+}
+
 // Held returns the bytes, or nil if they are too many to hold.
 func (c Content) Held() []byte { return c.held }
 

@@ -1,0 +1,32 @@
+package stream
+
+import "encoding/json"
+
+// KindFiles is the kind of a [Files] record.
+const KindFiles Kind = "files"
+
+// Files holds what resolve knew of an execution's files, and a step that edits resources must not take away.
+type Files struct {
+	Execution
+	// Read pins the sources, templates and secrets on the controller. A host stage stops if one differs.
+	Read []File `json:"read,omitempty"`
+	// Named lists the target's paths that the recipe names, which no purge removes.
+	Named []json.RawMessage `json:"named,omitempty"`
+}
+
+// Kind returns [KindFiles].
+func (Files) Kind() Kind { return KindFiles }
+
+// File is a file of the controller as resolve read it.
+type File struct {
+	Path string `json:"path"`
+	// SHA256 is the digest of a public or an encrypted file.
+	SHA256 string `json:"sha256,omitempty"`
+	// Seal stands in for the digest of a sensitive file. It says nothing to one who lacks the controller's key.
+	Seal string `json:"seal,omitempty"`
+	// Modified is given for a sensitive file and a large one, and Size for a large public one.
+	Modified string `json:"modified,omitempty"`
+	Size     int64  `json:"size,omitempty"`
+	// Includes lists the other files that a template reads.
+	Includes []string `json:"includes,omitempty"`
+}
