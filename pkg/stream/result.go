@@ -112,6 +112,8 @@ type Result struct {
 type ServiceDetails struct {
 	Action  string `json:"action"`
 	Manager string `json:"manager"`
+	// Name is the service, as the state names it.
+	Name string `json:"name,omitempty"`
 }
 
 // Difference is one dimension in which a host departs from a resource.

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"slices"
 	"time"
 
 	"github.com/sinter/sinter/pkg/internal/kind"
@@ -24,8 +23,8 @@ type ApplyOptions struct {
 
 // Apply brings the host to the state that the recipe describes.
 func Apply(ctx context.Context, job Job, options ApplyOptions) stream.Outcome {
-	x := &execution{Job: job, ctx: ctx}
-	if err := x.connect(readWrite); err != nil {
+	x := newExecution(ctx, job)
+	if err := x.connect(true); err != nil {
 		return x.refuse(err, stream.ClassConnect)
 	}
 	defer x.session.Close()
@@ -37,173 +36,138 @@ func Apply(ctx context.Context, job Job, options ApplyOptions) stream.Outcome {
 		return x.refuse(err, stream.ClassApply)
 	}
 	a := &applier{walk: w, tries: map[*model.Node]attempts{}}
-	a.reloader = reloader{x: x, tally: &a.tally, forget: w.forget}
+	a.worker = worker{x: x, tally: &w.tally, manager: &w.manager, forget: w.forget}
+	w.manager.reloader = &a.worker
 	if options.Journal || options.RevertOnFailure {
-		a.journal = newJournal(job.Target.RunID, x.observer.Owed)
+		a.journal = newJournal(job.Target.RunID, x.session.Owed)
 	}
 	if a.keyless, a.keyErr = w.firstKeyless(); a.keyless == nil {
 		if err := x.backUp(); err != nil {
 			return x.refuse(err, stream.ClassApply)
 		}
 	}
-	a.resources()
+	w.halted = a.keyless != nil
+	w.through(stream.ModeApply, a)
+	w.progress.end(w.tally)
 	pending := a.runHandlers()
 	a.lastReload()
+	keep := options.Journal
 	if options.RevertOnFailure {
-		a.revertIfFailed()
+		keep = a.revertIfFailed() || keep
 	}
-	a.journal.close(x, options.Journal)
-	outcome := x.outcome(a.status())
-	outcome.HandlersPending = pending
-	return outcome
+	a.journal.close(x, keep)
+	return x.outcome(a.status(), pending)
 }
 
+// applier is the [mode] of an apply.
 type applier struct {
 	*walk
-	tally
-	reloader reloader
-	journal  *journal
-	progress *stage
-	// next is the index of the node to visit. A failure in flight moves it back.
-	next   int
-	flight flight
-	tries  map[*model.Node]attempts
-	// touched says that a step has been sent.
-	touched bool
+	worker  worker
+	journal *journal
+	flight  flight
+	tries   map[*model.Node]attempts
+	// aloneUntil is the index of the first node whose action may be joined to others again.
+	aloneUntil int
 
 	// keyless is a node whose secret cannot be read, for the reason in keyErr.
 	keyless *model.Node
 	keyErr  error
 }
 
-// attempts is what the failed tries of a state with retry came to.
-type attempts struct {
-	count   int
-	changed bool
+// solitary nodes need the host as it really is, and nothing in flight behind them.
+func solitary(n *model.Node) bool {
+	_, service := n.Spec.(kind.Service)
+	return service || hasGuards(n) || has(n, model.Prereq) || n.State != nil && n.State.Retry != nil
+}
+
+func (a *applier) admit(n *model.Node) bool {
+	err := a.interrupted()
+	switch {
+	case a.inFlight && (solitary(n) || err != nil):
+		a.land()
+	case n == a.keyless:
+		a.settle(&visit{node: n, err: a.keyErr})
+	case err != nil && !a.halted:
+		a.halted = true
+		a.settle(&visit{node: n, err: err})
+	default:
+		return true
+	}
+	return false
+}
+
+func (a *applier) drain() bool {
+	inFlight := a.inFlight
+	if inFlight {
+		a.land()
+	}
+	return inFlight
+}
+
+func (a *applier) examine(v *visit) {
+	n := v.node
+	if stop, err := a.guards(n); err != nil || stop != "" {
+		v.passage, v.err = guarded(stop), err
+		return
+	}
+	if v.err = a.manager.before(serviceOf(n), phaseResource, participantOf(n), a.observingFor(n)); v.err != nil {
+		return
+	}
+	v.assessment, v.err = a.assess(n)
+	if v.err = cmp.Or(v.err, v.obstacle); v.err == nil && v.Guard != "" {
+		v.passage = guarded(v.Guard)
+	}
 }
 
 // entry is a node on its way to being reported.
 type entry struct {
-	node   *model.Node
+	*visit
 	result stream.Result
-	fate   fate
-	// inputs says that its steps change what the systemd manager reads.
-	inputs bool
 }
 
-// firstKeyless finds out before the first change whether every secret that will be needed can be read.
-func (w *walk) firstKeyless() (*model.Node, error) {
-	for _, n := range w.applicable {
-		for _, file := range n.Secrets {
-			if _, err := w.decrypt(file); err != nil {
-				// A state that depends on facts may have turned out absent.
-				if b := w.bind(n); isKeyError(b.err) || errors.Is(b.err, kind.ErrUnknown) {
-					return n, err
-				}
-				w.remark = ""
-			}
-		}
+func (a *applier) settle(v *visit) {
+	if v.err == nil && v.disposition == stream.Normal {
+		v.err = errors.New("it depends on the result of a command that has not run")
 	}
-	return nil, nil
-}
-
-func (a *applier) resources() {
-	a.progress = a.startStage(string(stream.ModeApply), len(a.nodes))
-	a.halted = a.keyless != nil
-	for a.next < len(a.nodes) || a.deaf {
-		if a.next == len(a.nodes) || !a.visit(a.nodes[a.next]) {
-			a.land()
-		}
+	if a.inFlight && (v.err != nil || !a.flight.admits(v.steps)) {
+		// The walk comes back to this node, and then sees the host as it really is.
+		a.land()
+		return
 	}
-	a.progress.end(a.tally)
-}
-
-// solitary nodes need the host as it really is, and nothing in flight behind them.
-func solitary(n *model.Node) bool {
-	return unitOf(n) != "" || hasGuards(n) || has(n, model.Prereq) || n.State != nil && n.State.Retry != nil
-}
-
-// visit works on a node and moves on. It returns false, having done nothing, if what is in flight must land first.
-func (a *applier) visit(n *model.Node) bool {
-	if a.deaf && solitary(n) {
-		return false
+	e := &entry{visit: v}
+	if v.err == nil && v.open() {
+		a.noteRivals(v, true)
 	}
-	if !a.halted && !a.deaf {
-		a.progress.at(n.Type, n.Label())
-	}
-	e := &entry{node: n}
-	p, work, err := a.prepare(e)
-	if a.deaf && (err != nil || !a.flight.admits(work.steps)) {
-		return false
-	}
-	a.next++
 	switch {
-	case err != nil:
-		e.result, e.fate = a.assessed(n, work, stumbledIfRun(err)), failed
-	case !p.open():
-		e.result, e.fate = a.passedOver(n, p), p.fate
-	case !work.wantsChange():
-		e.result, e.fate = a.assessed(n, work, alreadyRight), unchanged
-	case allEdits(work.steps):
-		if a.launch(e, work); solitary(n) {
+	case v.err != nil:
+		e.result, v.fate = a.assessed(v, effectBeforeSteps(v.err)), failed
+	case !v.open():
+		e.result = a.passedOver(v.node, v.passage)
+	case !v.wantsChange():
+		e.result, v.fate = a.assessed(v, alreadyRight), unchanged
+	case allEdits(v.steps):
+		if a.launch(e); solitary(v.node) {
 			a.land()
 		}
-		return true
+		return
+	case a.mayJoin(v):
+		a.join(e)
+		return
 	default:
-		a.perform(e, work)
+		a.perform(e)
 	}
-	if a.conclude(n, e.fate); a.deaf {
+	if a.conclude(v.node, v.fate); a.inFlight {
 		a.flight.entries = append(a.flight.entries, &flying{entry: e})
 	} else {
 		a.commit(e)
 	}
-	return true
-}
-
-// prepare does all that precedes a node's steps.
-func (a *applier) prepare(e *entry) (p passage, work assessment, err error) {
-	n := e.node
-	if n == a.keyless {
-		return p, work, a.keyErr
-	}
-	if err := a.interrupted(); err != nil && !a.halted {
-		a.halted = !a.deaf
-		return p, work, err
-	}
-	if p, err = a.gate(n, a.aboutToChange); err != nil || !p.open() {
-		if p.disposition == stream.Normal {
-			err = errors.New("it depends on the result of a command that has not run")
-		}
-		return p, work, err
-	}
-	if stop, err := a.guards(n); err != nil || stop != "" {
-		return guarded(stop), work, err
-	}
-	if unit := unitOf(n); unit != "" {
-		if _, err := a.reloader.before(unit, phaseResource, partyOf(n), func(f func() error) error { return a.observe(n, f) }); err != nil {
-			return p, work, err
-		}
-	}
-	work, err = a.assess(n)
-	if err = cmp.Or(err, work.obstacle); err != nil {
-		return p, work, err
-	}
-	if work.Guard != "" {
-		return guarded(work.Guard), work, nil
-	}
-	declared, _ := pathOf(n)
-	return p, work, a.observe(n, func() error {
-		inputs, err := a.inputsOf(declared, work.steps)
-		e.inputs = len(inputs) > 0
-		return err
-	})
 }
 
 // commit reports a node whose fate is certain, unless it is to be tried again.
 func (a *applier) commit(e *entry) {
 	n := e.node
-	if e.inputs && e.result.Change != stream.ChangeNone {
-		a.reloader.pending = append(a.reloader.pending, partyOf(n))
+	if e.inputs != nil && e.result.Change != stream.ChangeNone {
+		a.manager.pending = append(a.manager.pending, participantOf(n))
 	}
 	if a.retry(e) {
 		return
@@ -219,7 +183,13 @@ func (a *applier) commit(e *entry) {
 	if e.result.Disposition != stream.BlockedByFailFast {
 		a.progress.finished()
 	}
-	a.emit(redact(e.result))
+	a.emit(e.result)
+}
+
+// attempts is what the failed tries of a state with retry came to.
+type attempts struct {
+	count   int
+	changed bool
 }
 
 func (a *applier) retry(e *entry) bool {
@@ -238,37 +208,19 @@ func (a *applier) retry(e *entry) bool {
 		}
 		return false
 	}
-	a.tries[n], a.next = tried, n.Index
+	a.tries[n] = tried
+	a.rewind(n.Index)
 	a.sleep(time.Duration(n.State.Retry.IntervalSeconds) * time.Second)
 	a.forget()
 	return true
 }
 
-// pay takes debts off the target. If that fails they stay owed, and the next apply does the work once more.
-func (a *applier) pay(names ...string) {
-	names = slices.DeleteFunc(names, func(name string) bool { return !a.debts.recorded[name] })
-	if a.changer.Pay(names...) == nil {
-		for _, name := range names {
-			delete(a.debts.recorded, name)
-			delete(a.debts.owed, name)
-		}
+// lastReload leaves the manager in step with every file of a successful apply.
+func (a *applier) lastReload() {
+	if a.status() != stream.StatusSuccess {
+		a.manager.skip()
+	} else if needed, err := a.manager.last(a.wentWell()); err != nil {
+		a.failed = true
+		a.manager.report(needed, refused(err))
 	}
-}
-
-// revertIfFailed also counts it as a failure that the changes have locked the account out.
-func (a *applier) revertIfFailed() {
-	if a.status() == stream.StatusSuccess && a.touched && a.Target.SSH != nil {
-		if err := a.loginAgain(); err != nil {
-			a.failed, a.remark = true, err.Error()
-		}
-	}
-	if a.status() != stream.StatusApplyFailed || !a.touched {
-		return
-	}
-	a.forget()
-	undone, err := a.undo(a.journal.series, func(r stream.Result) { a.emit(stream.Reverted{Result: r}) })
-	if err != nil {
-		a.remark = "nothing was reverted: " + err.Error()
-	}
-	a.indeterminate = undone.indeterminate
 }

@@ -4,10 +4,10 @@ import (
 	"errors"
 
 	"github.com/sinter/sinter/pkg/internal/kind"
+	"github.com/sinter/sinter/pkg/internal/kind/systemd"
 	"github.com/sinter/sinter/pkg/internal/recipe/model"
 	"github.com/sinter/sinter/pkg/internal/target/change"
 	"github.com/sinter/sinter/pkg/internal/target/host"
-	"github.com/sinter/sinter/pkg/stream"
 )
 
 // binding is kept until its node is reported, since binding may read a large file.
@@ -32,17 +32,28 @@ type assessment struct {
 	kind.Comparison
 	// declared is the resource to verify with. It knows nothing of a forced restart.
 	declared kind.Resource
-	steps    []change.Step
+	// hidden says that the content of its files must not be shown.
+	hidden bool
+	steps  []change.Step
 	// obstacle is why there are no steps for the differences.
 	obstacle error
+	// inputs is what the steps change of the files that systemd reads.
+	inputs []systemd.InputFile
 	// restart says whether a watch forces a restart.
 	restart answer
-	details *stream.ServiceDetails
 }
 
-func (a assessment) wantsChange() bool { return a.Blind || len(a.Differences) > 0 }
+func (a assessment) wantsChange() bool { return a.Unverifiable || len(a.Differences) > 0 }
 
-// assess compares a node with the host. It fails where it cannot bind or observe.
+// compare sets a resource against the host. It may return [host.ErrUnobserved].
+func (w *walk) compare(n *model.Node, r kind.Resource, a *assessment) (err error) {
+	if a.Comparison, err = r.Compare(w.state); err == nil {
+		a.hidden, err = w.hidesContent(n, a.Contents)
+	}
+	return err
+}
+
+// assess compares a node with the host, and finds its steps. It fails where it cannot bind or observe.
 func (w *walk) assess(n *model.Node) (a assessment, err error) {
 	b := w.bind(n)
 	if b.err != nil {
@@ -50,36 +61,34 @@ func (w *walk) assess(n *model.Node) (a assessment, err error) {
 	}
 	a.declared = b.Resource
 	wanted := b.Resource
-	if service, ok := wanted.(kind.Service); ok {
-		if a.restart = w.forced(n); a.restart == yes {
-			wanted = service.Restarting()
-		}
+	if a.restart = w.forced(n); a.restart == yes {
+		wanted = wanted.(kind.BoundService).Restarting()
 	}
-	err = w.observe(n, func() (err error) {
-		if a.Comparison, err = wanted.Compare(w.state); err != nil || !a.wantsChange() {
+	err = w.observingFor(n)(func() (err error) {
+		if err := w.compare(n, wanted, &a); err != nil || !a.wantsChange() {
 			return err
 		}
 		if a.steps, a.obstacle = wanted.Steps(w.state, a.Comparison); errors.Is(a.obstacle, host.ErrUnobserved) {
 			return a.obstacle
 		}
-		return nil
+		a.inputs, err = systemd.InputsOf(w.state, n.Spec.Claims(), a.steps)
+		return err
 	})
-	if service, ok := wanted.(kind.Service); ok && err == nil {
-		a.details = service.Details(a.Comparison)
-	}
 	return a, err
 }
 
-// restartable reports whether watch and listen mean a restart to the node.
-func restartable(n *model.Node) bool {
-	return n.State != nil && n.State.Function == "service.running"
+// restartable returns the service of a node to which watch and listen mean a restart.
+func restartable(n *model.Node) (kind.Service, bool) {
+	service, is := n.Spec.(kind.Service)
+	return service, is && service.Restartable()
 }
 
+// forced says whether something that the node watches calls for a restart.
 func (w *walk) forced(n *model.Node) answer {
-	switch {
-	case !restartable(n) || !has(n, model.Watch):
+	switch _, restarts := restartable(n); {
+	case !restarts || !has(n, model.Watch):
 		return no
-	case w.debts.owed[w.watchDebt(n)]:
+	case w.debts.owed[watchDebt(n)]:
 		return yes
 	}
 	return w.anyChanged(ends(n, model.Watch))

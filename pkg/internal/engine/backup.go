@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/sinter/sinter/pkg/internal/target/change"
 	"github.com/sinter/sinter/pkg/internal/target/host"
 	"github.com/sinter/sinter/pkg/stream"
 )
@@ -30,28 +29,28 @@ func (x *execution) backUp() error {
 	}
 	progress := x.startStage("backup", len(x.Program.Backup))
 	r := x.backupResult("completed", "not_run")
-	backup, err := x.changer.BeginBackup(x.Target.RunID)
-	r.RunID, r.Directory = &x.Target.RunID, &backup.Dir
+	dir, err := x.session.Changer.BeginBackup(x.Target.RunID)
+	r.RunID, r.Directory = &x.Target.RunID, &dir
 	for i := 0; i < len(r.Entries) && err == nil; i++ {
 		progress.at("", "")
-		if err = x.copyEntry(backup, &r.Entries[i]); err != nil {
+		if err = x.copyEntry(dir, &r.Entries[i]); err != nil {
 			r.Entries[i].Status = "failed"
 		}
 		progress.finished()
 	}
 	if err == nil {
-		err = backup.End()
+		err = x.session.Changer.EndBackup(dir)
 	}
 	if err != nil {
 		r.Status = "failed"
-		err = fmt.Errorf("the backup failed, so no resource ran: %w; what was copied is kept in %s", err, backup.Dir)
+		err = fmt.Errorf("the backup failed, so no resource ran: %w; what was copied is kept in %s", err, dir)
 	}
 	progress.end(tally{failed: err != nil})
 	x.emit(r)
 	return err
 }
 
-func (x *execution) copyEntry(backup change.Backup, entry *stream.BackupEntry) error {
+func (x *execution) copyEntry(dir string, entry *stream.BackupEntry) error {
 	place, err := x.locateBackup(entry.Path)
 	if err != nil {
 		return err
@@ -72,10 +71,10 @@ func (x *execution) copyEntry(backup change.Backup, entry *stream.BackupEntry) e
 			}
 		}
 	}
-	if host.Within(backup.Dir, place.Path) {
+	if host.Within(dir, place.Path) {
 		return fmt.Errorf("cannot copy %s: the backups themselves are kept in it (name what is below it instead)", entry.Path)
 	}
-	destination, err := backup.Copy(entry.Path, place.Entry)
+	destination, err := x.session.Changer.CopyToBackup(dir, entry.Path, place.Entry)
 	if entry.Kind = new(string(place.Type)); err == nil {
 		entry.Status, entry.Destination = "backed_up", &destination
 	}
@@ -88,6 +87,6 @@ func (x *execution) locateBackup(p string) (place host.Place, err error) {
 			q.Entry(declared)
 		}
 	}
-	err = x.observing(all, func() (err error) { place, err = x.state.Locate(p); return err })
+	err = x.observing(all)(func() (err error) { place, err = x.state.Locate(p); return err })
 	return place, err
 }

@@ -1,17 +1,15 @@
 package engine
 
 import (
-	"crypto/sha256"
-	"encoding/hex"
 	"slices"
-	"strings"
 
 	"github.com/sinter/sinter/pkg/internal/kind"
-	"github.com/sinter/sinter/pkg/internal/kind/systemd"
 	"github.com/sinter/sinter/pkg/internal/recipe/model"
+	"github.com/sinter/sinter/pkg/internal/target/change"
+	"github.com/sinter/sinter/pkg/internal/target/host"
 )
 
-// debts is the work that changes make necessary: a restart, a reload, or a
+// debts is the work that changes make necessary: a handler, a restart, or a
 // resource with on_change. Each is an empty file on the target from just
 // before the change until the work is done, so it outlives any failure.
 type debts struct {
@@ -25,115 +23,161 @@ type debts struct {
 
 type debt struct {
 	name string
-	// creditor is the handler or resource that pays it, and unit the one that it concerns, if any.
-	creditor, unit string
+	// creditor is the handler or resource that pays it, and thing what that acts on, if anything.
+	creditor string
+	thing    host.Thing
+	// former marks a name that version 1 wrote. It is still paid, but never incurred.
+	former bool
 }
 
-// debtName is version 1 of the name of a debt's file. It is a hash because a unit's name can fill a file name by itself.
-func debtName(parts ...string) string {
-	sum := sha256.Sum256([]byte(strings.Join(parts, "\x00")))
-	return "v1-" + hex.EncodeToString(sum[:16])
+func watchDebt(n *model.Node) string { return n.Spec.(kind.Service).Handler(kind.Restart, false).Debt }
+
+// onChangeDebt names what a change to cause owes to a node with on_change. Recipes in different
+// folders may share a name and their ids, and a folder differs between controllers. So what tells them
+// apart is what the cause manages or runs. The node itself may be edited, as it is after it has failed.
+func (w *walk) onChangeDebt(key string, cause *model.Node) string {
+	parts := []string{"on_change", w.Target.Recipe, key}
+	for _, c := range cause.Spec.Claims() {
+		parts = append(parts, c.Class, c.Name)
+	}
+	if imperative, is := cause.Spec.(kind.Imperative); is && !cause.Sensitive {
+		parts = append(parts, imperative.Signature()...)
+	}
+	return change.DebtName(parts...)
 }
 
-func unitDebt(unit, action string) string { return debtName("unit", unit, action) }
+// onChangeDebts lists the names under which a node with on_change can be owed.
+func (w *walk) onChangeDebts(n *model.Node) (names []string) {
+	if !n.OnChange {
+		return nil
+	}
+	for _, cause := range ends(n, model.OnChange) {
+		names = append(names, w.onChangeDebt(n.Label(), cause))
+	}
+	return append(names, w.formerOnChangeDebt(n))
+}
 
-func (w *walk) watchDebt(n *model.Node) string { return unitDebt(unitOf(n), systemd.Restart) }
+func (w *walk) formerOnChangeDebt(n *model.Node) string {
+	return change.DebtName("resource", w.Target.Recipe, n.Label())
+}
 
-func (w *walk) onChangeDebt(n *model.Node) string {
-	return debtName("resource", w.Target.Recipe, n.Label())
+// onChangeOwed reports whether an earlier run has left the node owed.
+func (w *walk) onChangeOwed(n *model.Node) bool {
+	return slices.ContainsFunc(w.onChangeDebts(n), func(name string) bool { return w.debts.owed[name] })
 }
 
 // handler is one that the recipe declares, or the restart that a listen asks for.
 type handler struct {
-	*model.Handler
-	debt
+	kind.Handler
+	participant
+	// err is why its steps cannot be had.
+	err    error
 	causes []*model.Node
 	// listener is the state that listens.
 	listener *model.Node
 }
 
-func newHandler(h *model.Handler) *handler {
-	unit := systemd.UnitName(h.Service).Full()
-	return &handler{Handler: h, debt: debt{unitDebt(unit, h.Action), h.ID, unit}}
-}
+func (h *handler) debt() debt { return debt{name: h.Debt, creditor: h.id, thing: h.Thing} }
 
 func (w *walk) findDebts() {
 	w.debts = debts{owed: map[string]bool{}, recorded: map[string]bool{}, causedBy: map[*model.Node][]debt{}}
-	for _, name := range w.observer.Owed {
+	for _, name := range w.session.Owed {
 		w.debts.owed[name], w.debts.recorded[name] = true, true
 	}
-	cause := func(nodes []*model.Node, d debt) {
+	cause := func(d debt, nodes ...*model.Node) {
 		for _, n := range nodes {
 			w.debts.causedBy[n] = append(w.debts.causedBy[n], d)
 		}
 	}
 	declared := map[*model.Handler]*handler{}
 	for _, h := range w.Program.Handlers {
-		declared[h] = newHandler(h)
+		bound, err := w.run.BindHandler(h)
+		declared[h] = &handler{Handler: bound.Steps(), participant: participant{h.ID, h.Sensitive}, err: err}
 		w.handlers = append(w.handlers, declared[h])
 	}
 	for _, n := range w.applicable {
 		for _, h := range n.Notify {
 			declared[h].causes = append(declared[h].causes, n)
 		}
-		if n.OnChange {
-			cause(ends(n, model.OnChange), debt{name: w.onChangeDebt(n), creditor: n.Label()})
+		for _, end := range ends(n, model.OnChange) {
+			cause(debt{name: w.onChangeDebt(n.Label(), end), creditor: n.Label()}, end)
+			cause(debt{name: w.formerOnChangeDebt(n), creditor: n.Label(), former: true}, end)
 		}
-		if !restartable(n) {
+		service, restarts := restartable(n)
+		if !restarts {
 			continue
 		}
-		cause(ends(n, model.Watch), debt{w.watchDebt(n), n.Label(), unitOf(n)})
-		if has(n, model.Listen) {
-			h := newHandler(&model.Handler{ID: n.Label(), Service: unitOf(n), Action: systemd.Restart, Sensitive: n.Sensitive})
-			h.causes, h.listener = ends(n, model.Listen), n
-			w.handlers = append(w.handlers, h)
+		restart := &handler{Handler: service.Handler(kind.Restart, n.Sensitive), participant: participantOf(n), causes: ends(n, model.Listen), listener: n}
+		if cause(restart.debt(), ends(n, model.Watch)...); restart.causes != nil {
+			w.handlers = append(w.handlers, restart)
 		}
 	}
 	for _, h := range w.handlers {
-		cause(h.causes, h.debt)
+		cause(h.debt(), h.causes...)
+	}
+}
+
+// record notes that debts are on the target.
+func (d debts) record(names []string) {
+	for _, name := range names {
+		d.recorded[name] = true
 	}
 }
 
 // namesCausedBy lists the debts that must be on the target before n changes it.
 func (d debts) namesCausedBy(n *model.Node) (names []string) {
 	for _, caused := range d.causedBy[n] {
-		names = append(names, caused.name)
+		if !caused.former {
+			names = append(names, caused.name)
+		}
 	}
 	slices.Sort(names)
 	return slices.Compact(names)
 }
 
 // namesPaidBy lists the debts that n's own work settles.
-func (w *walk) namesPaidBy(n *model.Node) (names []string) {
-	if n.OnChange {
-		names = append(names, w.onChangeDebt(n))
-	}
+func (w *walk) namesPaidBy(n *model.Node) []string {
+	names := w.onChangeDebts(n)
 	// A listen may have incurred the same debt, so only a restart that was forced pays it.
 	if w.fates[n.Index] == changed && w.forced(n) == yes {
-		names = append(names, w.watchDebt(n))
+		names = append(names, watchDebt(n))
 	}
 	return names
+}
+
+// pay takes debts off the target. If that fails they stay owed, and the next apply does the work once more.
+func (a *applier) pay(names ...string) {
+	names = slices.DeleteFunc(slices.Clone(names), func(name string) bool { return !a.debts.recorded[name] })
+	if a.session.Changer.Pay(names...) == nil {
+		for _, name := range names {
+			delete(a.debts.recorded, name)
+			delete(a.debts.owed, name)
+		}
+	}
 }
 
 // notified reports whether a change of this run calls for the handler.
 func (w *walk) notified(h *handler) bool { return w.anyChanged(h.causes) != no }
 
 // due reports whether a handler has been notified, or is owed and not cancelled.
-func (w *walk) due(h *handler) bool { return w.notified(h) || w.stillOwed(h.debt) }
+func (w *walk) due(h *handler) bool { return w.notified(h) || w.stillOwed(h.debt()) }
 
-func (w *walk) stillOwed(d debt) bool {
-	return w.debts.owed[d.name] && (d.unit == "" || !w.declaredStopped(d.unit))
-}
+func (w *walk) stillOwed(d debt) bool { return w.debts.owed[d.name] && !w.declaredStopped(d.thing) }
 
-// declaredStopped reports whether the recipe's last word on the unit is that it must not run.
-func (w *walk) declaredStopped(unit string) bool {
+// declaredStopped reports whether the recipe's last word on a service is that it must not run.
+func (w *walk) declaredStopped(thing host.Thing) bool {
+	if thing == (host.Thing{}) {
+		return false
+	}
 	for _, n := range slices.Backward(w.applicable) {
-		if unitOf(n) != unit || w.fates[n.Index] == excused || w.fates[n.Index] == spared {
+		if serviceOf(n) != thing || w.fates[n.Index] == skipped || w.fates[n.Index] == notNeeded {
 			continue
 		}
 		bound, _ := w.run.Bind(n)
-		if service, ok := bound.Resource.(kind.Service); ok && service.Declares() != "" {
-			return service.Declares() == "stopped"
+		if service, is := bound.Resource.(kind.BoundService); is {
+			if stopped, declared := service.Stopped(); declared {
+				return stopped
+			}
 		}
 	}
 	return false

@@ -1,113 +1,136 @@
 // Package engine owns running one recipe on one host: order, conditions,
 // requisites, reloads, handlers, failure and revert. What a resource means
-// belongs to its kind, and how a change is made to package change.
+// belongs to its kind, and how a host is read and changed to package target.
 //
-// [Plan], [Audit] and [Apply] share one walk over the program, which gates
-// each node and compares it with the host. They differ in what they do with
-// the differences: predict them, report them, or put them right.
+// [Plan], [Audit] and [Apply] share one walk over the program, which checks
+// each node's requisites and compares it with the host. A [mode] holds what
+// they do with the differences: predict them, report them, or put them right.
 package engine
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"strings"
+	"time"
 
+	"github.com/sinter/sinter/pkg/internal/engine/redact"
 	"github.com/sinter/sinter/pkg/internal/process/exit"
 	"github.com/sinter/sinter/pkg/internal/recipe/model"
+	"github.com/sinter/sinter/pkg/internal/target"
 	"github.com/sinter/sinter/pkg/internal/target/change"
 	"github.com/sinter/sinter/pkg/internal/target/host"
-	"github.com/sinter/sinter/pkg/internal/target/shell"
 	"github.com/sinter/sinter/pkg/stream"
 )
 
 // Job is one execution: a recipe, and the host to run it on.
 type Job struct {
-	Target  stream.Target
-	Program *model.Program
-	Sources model.Sources
+	Target stream.Target
+	// Machine stands in for the one that Target describes, if it is set.
+	Machine target.Machine
 	// SudoPassword is nil unless sudo may ask for one.
 	SudoPassword []byte
+	Program      *model.Program
+	Sources      model.Sources
+	// Secrets is shared by all jobs of a run, and History by those of one host. Either may be nil.
+	Secrets *redact.Secrets
+	History *History
 	// HideContent keeps what is in the host's files out of every record.
 	HideContent bool
+	// Diff makes an audit show how content differs, where it is not sensitive.
+	Diff bool
+	// Force lets a revert restore over what has been changed since the apply. What it replaces is kept.
+	Force bool
 	// Emit takes each record but start and outcome. Once it has failed, no new step starts.
 	Emit func(stream.Record) error
 }
 
-// execution is a Job under way.
+// execution is a Job under way. Its Emit is nil: records go through the gate.
 type execution struct {
 	Job
-	ctx      context.Context
-	session  *shell.Session
-	observer *host.Observer
-	state    *host.State
-	// changer is nil unless the job may change the host.
-	changer *change.Changer
+	gate    redact.Gate
+	ctx     context.Context
+	session *target.Session
+	state   *host.State
+	log     change.Log
 
-	// underway takes in the answers to questions that were sent ahead of need.
-	underway func() error
-	// unheard is the first error of Emit.
-	unheard error
-	// blind is why the host can no longer be observed.
-	blind error
-	// remark goes into the outcome. It holds nothing sensitive.
+	// awaited takes in the answers to questions that were sent ahead of need.
+	awaited func() error
+	// emitErr is the first error of Emit.
+	emitErr error
+	// observeErr is why the host can no longer be observed.
+	observeErr error
+	// remark goes into the outcome.
 	remark string
 }
 
+func newExecution(ctx context.Context, job Job) *execution {
+	job.Secrets, job.History = cmp.Or(job.Secrets, new(redact.Secrets)), cmp.Or(job.History, new(History))
+	if job.Machine == nil {
+		job.Machine = target.Real{SSH: job.Target.SSH, Sudo: job.Target.Sudo, SudoPassword: job.SudoPassword}
+	}
+	job.Sources.Learn = job.Secrets.Learn
+	x := &execution{Job: job, gate: redact.NewGate(job.Secrets, job.Emit), ctx: ctx}
+	if x.Emit = nil; job.Program != nil && !job.History.expected {
+		Expect(job.Program, job.Sources, job.Secrets, job.History)
+	}
+	return x
+}
+
+// connect logs in and learns the host's facts. After it has succeeded, the session must be closed.
+func (x *execution) connect(write bool) (err error) {
+	progress := x.startStage("connect", uncounted)
+	opening := target.Opening{Write: write, Ask: x.askFirst, Mask: x.Secrets.Mask}
+	if write && x.Program != nil {
+		opening.Tidy = stagingDirs(x.Program)
+	}
+	x.session, err = x.Machine.Open(x.ctx, opening)
+	if progress.end(tally{failed: err != nil}); err != nil {
+		return err
+	}
+	x.state, x.awaited = x.session.State(), x.session.Answer
+	f := x.state.Facts
+	x.emit(stream.Facts{Execution: x.Target.Execution, Hostname: f.Hostname, OSName: f.Name, OSFamily: f.Family, OSVersion: f.Version, Arch: f.Arch})
+	return nil
+}
+
 func (x *execution) emit(r stream.Record) {
-	if x.unheard == nil {
-		x.unheard = x.Emit(r)
+	if x.emitErr == nil {
+		x.emitErr = x.gate.Emit(r)
 	}
 }
 
 // interrupted says why no new step may start, if none may.
 func (x *execution) interrupted() error {
-	if err := errors.Join(x.unheard, x.ctx.Err()); err != nil {
+	if err := errors.Join(x.emitErr, x.ctx.Err()); err != nil {
 		return fmt.Errorf("the run was interrupted: %w", err)
 	}
 	return nil
 }
 
-func (x *execution) outcome(status stream.Status) stream.Outcome {
-	return stream.Outcome{Execution: x.Target.Execution, Status: status, Reason: x.remark}
+func (x *execution) sleep(d time.Duration) {
+	select {
+	case <-time.After(d):
+	case <-x.ctx.Done():
+	}
+}
+
+// addRemark adds to what the outcome says of the whole execution.
+func (x *execution) addRemark(remark string) {
+	x.remark = strings.TrimPrefix(x.remark+"; "+remark, "; ")
+}
+
+func (x *execution) outcome(status stream.Status, pending []string) stream.Outcome {
+	return x.gate.Outcome(stream.Outcome{Execution: x.Target.Execution, Status: status, Reason: x.remark, HandlersPending: pending})
 }
 
 // refuse ends the execution without a report. Unless err has a class, it gets the given one.
 func (x *execution) refuse(err error, class stream.Class) stream.Outcome {
-	return stream.Outcome{Execution: x.Target.Execution, Status: stream.StatusError, Error: new(exit.Failure(err, class))}
+	return x.gate.Outcome(stream.Outcome{Execution: x.Target.Execution, Status: stream.StatusError, Error: new(exit.Failure(err, class))})
 }
 
-// fetch observes what ask wants, and whatever was missed since the last time.
-func (x *execution) fetch(ask func(*host.Query)) error {
-	if x.blind == nil && x.underway != nil {
-		x.blind, x.underway = x.underway(), nil
-	}
-	if x.blind == nil {
-		x.blind = x.observer.Ask(ask)()
-	}
-	if x.blind != nil {
-		x.remark = x.blind.Error()
-	}
-	return x.blind
-}
-
-// observing calls f until the state holds all that f needs. Each fetch also takes the questions of ahead.
-func (x *execution) observing(ahead func(*host.Query), f func() error) error {
-	// A comparison finds its questions a few at a time, but not without end.
-	const maxRounds = 32
-	for range maxRounds {
-		if err := f(); !errors.Is(err, host.ErrUnobserved) {
-			return err
-		}
-		if err := x.fetch(ahead); err != nil {
-			return err
-		}
-	}
-	return errors.New("cannot observe the target: it keeps changing (run again when it is quiet)")
-}
-
-func nothingMore(*host.Query) {}
-
-// tally is how well an apply or a revert has gone so far.
+// tally is how well an execution has gone so far.
 type tally struct {
 	failed, indeterminate bool
 }
@@ -117,6 +140,7 @@ func (t *tally) count(executed stream.Executed) {
 	t.indeterminate = t.indeterminate || executed == stream.Indeterminate
 }
 
+// status is that of an apply or a revert.
 func (t tally) status() stream.Status {
 	switch {
 	case t.indeterminate:

@@ -1,95 +1,23 @@
 package engine
 
 import (
-	"encoding/json"
 	"fmt"
+	"maps"
 	"path"
 	"slices"
 	"time"
 
-	"github.com/sinter/sinter/pkg/internal/kind/systemd"
+	"github.com/sinter/sinter/pkg/internal/kind"
 	"github.com/sinter/sinter/pkg/internal/recipe/model"
 	"github.com/sinter/sinter/pkg/internal/target/change"
-	"github.com/sinter/sinter/pkg/internal/target/host"
-	"github.com/sinter/sinter/pkg/stream"
 )
 
-const (
-	// undoVersion is the version of an [undoRecord] on a target's disk.
-	undoVersion = 1
-	// keptRuns is how many journalled runs a target keeps the undo data of.
-	keptRuns = 10
-)
-
-// undoRecord says how to take back one step. It is written before the step, which may never have run.
-// With no Edit, Job or Staging, the step cannot be taken back.
-type undoRecord struct {
-	Version int            `json:"version"`
-	Subject stream.Subject `json:"subject"`
-	Edit    *undoEdit      `json:"edit,omitempty"`
-	Job     *undoJob       `json:"job,omitempty"`
-	// Staging is no step. It lists the directories in which a killed apply may have left something staged.
-	Staging [][]byte `json:"staging,omitempty"`
-	// Debts are those that the step incurs, and that no earlier run had left.
-	Debts []string `json:"debts,omitempty"`
-}
-
-// undoEdit holds names as bytes, because a path need not be UTF-8.
-type undoEdit struct {
-	Path []byte    `json:"path"`
-	Old  undoEntry `json:"old"`
-	New  undoEntry `json:"new"`
-	// Adjusts says that only owner, group or mode changed.
-	Adjusts bool `json:"adjusts,omitempty"`
-	// Tree says that what was removed is gone for good.
-	Tree bool `json:"tree,omitempty"`
-}
-
-type undoEntry struct {
-	Type host.Type `json:"type"`
-	host.Metadata
-	Digest string `json:"digest,omitempty"`
-	Target []byte `json:"target,omitempty"`
-}
-
-type undoJob struct {
-	Verb string `json:"verb"`
-	Unit string `json:"unit"`
-	// WasRunning and Causes, the resources that called for it, matter to a restart or a reload.
-	WasRunning bool     `json:"was_running"`
-	Causes     []string `json:"causes,omitempty"`
-}
-
-func editRecord(subject stream.Subject, e *change.Edit) undoRecord {
-	keep := func(e host.Entry) undoEntry { return undoEntry{e.Type, e.Metadata, e.Digest, []byte(e.Target)} }
-	return undoRecord{Subject: subject, Edit: &undoEdit{[]byte(e.Old.Path), keep(e.Old), keep(e.New), e.MetadataOnly(), e.Tree}}
-}
-
-// actionRecord describes an action that is about to run. Causes are the nodes whose change can call for it.
-func (a *applier) actionRecord(subject stream.Subject, step change.Step, causes []*model.Node) undoRecord {
-	record := undoRecord{Subject: subject}
-	if job, is := step.(systemd.Job); is {
-		// The unit was observed just now, to decide on the job.
-		unit, _ := a.state.Unit(job.Unit)
-		record.Job = &undoJob{Verb: job.Verb, Unit: job.Unit, WasRunning: isRunning(unit)}
-		for _, cause := range causes {
-			if a.fates[cause.Index] == changed {
-				record.Job.Causes = append(record.Job.Causes, cause.Label())
-			}
-		}
-	}
-	return record
-}
-
-func isRunning(unit host.Unit) bool {
-	return unit.ActiveState != "inactive" && unit.ActiveState != "failed"
-}
-
-func undoDir(runID string) string { return path.Join("undo", runID) }
+// keptRuns is how many journalled runs a target keeps the undo data of.
+const keptRuns = 10
 
 // journal names the undo records of one apply. A nil journal keeps none.
 type journal struct {
-	// series starts each name. It tells this apply from another of the same saved plan, which has the same run id.
+	// series starts each name. It tells this apply from another with the same run id.
 	dir, series string
 	count       int
 	// inherited holds the debts of earlier runs, and staging says that the record of that name is written.
@@ -98,7 +26,7 @@ type journal struct {
 }
 
 func newJournal(runID string, owed []string) *journal {
-	j := &journal{dir: undoDir(runID), series: fmt.Sprintf("%013d-", time.Now().UnixMilli()), inherited: map[string]bool{}}
+	j := &journal{dir: change.UndoDir(runID), series: fmt.Sprintf("%013d-", time.Now().UnixMilli()), inherited: map[string]bool{}}
 	for _, name := range owed {
 		j.inherited[name] = true
 	}
@@ -112,16 +40,35 @@ func (j *journal) ledger(record undoRecord, debts []string) change.Ledger {
 		return ledger
 	}
 	j.count++
-	record.Version = undoVersion
 	record.Debts = slices.DeleteFunc(slices.Clone(debts), func(name string) bool { return j.inherited[name] })
-	ledger.Undo = path.Join(j.dir, fmt.Sprintf("%s%08d", j.series, j.count))
-	ledger.Record, _ = json.Marshal(record) // its types all encode
+	ledger.Undo, ledger.Record = path.Join(j.dir, fmt.Sprintf("%s%08d", j.series, j.count)), record.encode()
 	return ledger
 }
 
-// noteStaging precedes the first edit of a journalled apply.
-func (a *applier) noteStaging() {
-	if a.journal == nil || a.journal.staging {
+// saved returns where the step with the given undo record keeps what it replaced.
+func (x *execution) saved(record string) string {
+	return path.Join(x.state.Self.StateDir(), record+change.SavedSuffix)
+}
+
+// stagingDirs lists where a program's edits can be staged.
+func stagingDirs(program *model.Program) []string {
+	dirs := map[string]bool{}
+	for _, n := range program.Nodes {
+		for _, c := range n.Spec.Claims() {
+			if c.Hold == kind.OwnedSubtree {
+				dirs[c.Name] = true
+			}
+			for p := c.Name; c.Writes() && !dirs[path.Dir(p)]; p = path.Dir(p) {
+				dirs[path.Dir(p)] = true
+			}
+		}
+	}
+	return slices.Sorted(maps.Keys(dirs))
+}
+
+// noteStaging precedes the first step of a journalled apply that writes files.
+func (a *applier) noteStaging(step change.Step) {
+	if _, writes := step.(change.Writer); a.journal == nil || a.journal.staging || !writes && !isEdit(step) {
 		return
 	}
 	var record undoRecord
@@ -129,18 +76,18 @@ func (a *applier) noteStaging() {
 		record.Staging = append(record.Staging, []byte(dir))
 	}
 	a.journal.staging = true
-	// If this cannot be written then neither can the edit's own record, which fails the edit.
-	a.changer.Note(a.journal.ledger(record, nil))
+	// If this cannot be written then neither can the step's own record, which fails the step.
+	a.session.Changer.Note(a.journal.ledger(record, nil))
 }
 
-// close drops the records if no revert can ask for them, and else those of old runs.
+// close drops the records unless they are to be kept, and else those of old runs.
 // What a failure leaves behind, a later run prunes.
 func (j *journal) close(x *execution, keep bool) {
 	switch {
 	case j == nil || j.count == 0:
 	case keep:
-		x.changer.Prune(keptRuns)
+		x.session.Changer.Prune(keptRuns)
 	default:
-		x.changer.Discard(j.dir)
+		x.session.Changer.Discard(j.dir)
 	}
 }

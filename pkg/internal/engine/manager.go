@@ -1,10 +1,10 @@
 package engine
 
 import (
-	"path"
+	"fmt"
 	"slices"
-	"strings"
 
+	"github.com/sinter/sinter/pkg/internal/kind"
 	"github.com/sinter/sinter/pkg/internal/kind/systemd"
 	"github.com/sinter/sinter/pkg/internal/recipe/model"
 	"github.com/sinter/sinter/pkg/internal/target/change"
@@ -24,23 +24,134 @@ const (
 	packageDiscovery = "package_discovery"
 )
 
-// party is a resource or a handler, as a cause or as the consumer of a reload.
-type party struct {
+// participant is a resource or a handler, as a cause or as the consumer of a reload.
+type participant struct {
 	id        string
 	sensitive bool
 }
 
-func partyOf(n *model.Node) party { return party{n.Label(), n.Sensitive} }
+func participantOf(n *model.Node) participant { return participant{n.Label(), n.Sensitive} }
 
 // reload describes one daemon-reload. The final one has no consumer.
 type reload struct {
 	phase, trigger string
-	causes         []party
-	consumer       party
+	causes         []participant
+	consumer       participant
 }
 
-func (x *execution) emitReload(r reload, effect stream.Effect) {
-	record := stream.Reload{Execution: x.Target.Execution, Phase: r.phase, Trigger: r.trigger, Causes: []string{}, Effect: effect, Sensitive: r.consumer.sensitive}
+// A reloader carries out a reload, or plans it. Verify may be nil.
+type reloader interface {
+	reload(r reload, verify func() error) error
+}
+
+// manager holds the rule for when systemd must read its files again, for every mode and for a revert.
+type manager struct {
+	*execution
+	reloader reloader
+	// pending lists the resources whose changes the manager has not read, and packages those that may have brought units.
+	pending, packages []participant
+	// assumed says that a reload is only planned, so what the host says of stale units no longer counts.
+	assumed bool
+}
+
+// before reloads the manager if a resource or a handler that acts on the thing needs that.
+func (m *manager) before(thing host.Thing, phase string, consumer participant, observe observer) error {
+	name := systemd.UnitOf(thing)
+	if name == "" {
+		return nil
+	}
+	var unit systemd.Unit
+	look := func() error {
+		return observe(func() (err error) { unit, err = systemd.Units.Get(m.state, name); return err })
+	}
+	needed := reload{phase, pendingInput, m.pending, consumer}
+	if m.pending == nil {
+		switch err := look(); {
+		case err != nil:
+			return change.Untouched(err)
+		case unit.NeedDaemonReload && !m.assumed:
+			needed.trigger, needed.causes = observedStale, []participant{consumer}
+		case !unit.Found() && m.packages != nil:
+			needed.trigger, needed.causes = packageDiscovery, m.packages
+		default:
+			return nil
+		}
+	}
+	err := m.run(needed, func() error {
+		if err := look(); err != nil || !unit.NeedDaemonReload {
+			return err
+		}
+		return stillStale(name)
+	})
+	if err != nil {
+		// The reload has its own record, which says whether it is indeterminate.
+		return change.Untouched(err)
+	}
+	return nil
+}
+
+// last leaves the manager in step with the files of the nodes, which went well.
+// It returns the reload about which it could not find out. One that fails reports that itself.
+func (m *manager) last(done []*model.Node) (reload, error) {
+	needed := reload{phase: phaseFinal, trigger: pendingInput, causes: m.pending}
+	if needed.causes == nil && !m.assumed {
+		stale, err := m.stale(done)
+		if needed.trigger, needed.causes = observedStale, stale; err != nil {
+			return needed, err
+		}
+	}
+	if needed.causes != nil {
+		m.run(needed, func() error {
+			stale, err := m.stale(done)
+			if err == nil && stale != nil {
+				err = stillStale("the unit of " + stale[0].id)
+			}
+			return err
+		})
+	}
+	return needed, nil
+}
+
+// skip reports the reload that a failure has left undone, if there is one.
+func (m *manager) skip() {
+	if m.pending != nil {
+		m.report(reload{phase: phaseFinal, trigger: pendingInput, causes: m.pending}, notRun("skipped, because the apply did not succeed"))
+		m.pending = nil
+	}
+}
+
+func (m *manager) run(needed reload, verify func() error) error {
+	m.pending, m.packages = nil, nil
+	return m.reloader.reload(needed, verify)
+}
+
+func stillStale(what string) error {
+	return fmt.Errorf("%s still needs a daemon-reload after one (check whether its files are dated in the future)", what)
+}
+
+// stale returns the nodes that manage a file of a unit which needs a reload.
+func (m *manager) stale(nodes []*model.Node) (stale []participant, err error) {
+	observe := m.observing(func(q *host.Query) {
+		for _, n := range nodes {
+			for _, c := range n.Spec.Claims() {
+				systemd.AskAhead(q, c)
+			}
+		}
+	})
+	for _, n := range nodes {
+		var reading systemd.Reading
+		if err := observe(func() (err error) { reading, err = systemd.ReadingOfFiles(m.state, n.Spec.Claims()); return err }); err != nil {
+			return []participant{participantOf(n)}, err
+		}
+		if reading.Stale {
+			stale = append(stale, participantOf(n))
+		}
+	}
+	return stale, nil
+}
+
+func (m *manager) report(r reload, effect stream.Effect) {
+	record := stream.Reload{Execution: m.Target.Execution, Phase: r.phase, Trigger: r.trigger, Causes: []string{}, Effect: effect, Sensitive: r.consumer.sensitive}
 	for _, cause := range r.causes {
 		record.Causes, record.Sensitive = append(record.Causes, cause.id), record.Sensitive || cause.sensitive
 	}
@@ -48,98 +159,31 @@ func (x *execution) emitReload(r reload, effect stream.Effect) {
 	if r.consumer.id != "" {
 		record.Consumer = &r.consumer.id
 	}
-	record.Reason = redactReason(record.Reason, record.Sensitive)
-	x.emit(record)
+	m.emit(record)
 }
 
-// input says whether the manager reads a path, and the one unit that it belongs to, if it has one.
-type input struct {
-	is   bool
-	unit string
+// lacks reports whether the thing is a unit, on a host without systemd.
+func (m *manager) lacks(thing host.Thing) bool {
+	return !m.state.Systemd && systemd.UnitOf(thing) != ""
 }
 
-// inputAt may return [host.ErrUnobserved].
-func (x *execution) inputAt(p string) (input, error) {
-	if !x.state.Systemd || !systemd.MayBeInput(p) {
-		return input{}, nil
+// lacksManager reports whether the recipe needs systemd on a host that has none.
+func (w *walk) lacksManager() bool {
+	return slices.ContainsFunc(w.applicable, func(n *model.Node) bool { return w.manager.lacks(serviceOf(n)) }) ||
+		slices.ContainsFunc(w.handlers, func(h *handler) bool { return h.causes != nil && w.manager.lacks(h.Thing) })
+}
+
+// serviceOf returns the thing that a node runs, or none.
+func serviceOf(n *model.Node) host.Thing {
+	if _, is := n.Spec.(kind.Service); is {
+		return n.Spec.Claims()[0].Thing
 	}
-	roots, err := x.state.UnitPath()
-	unit, is := systemd.Input(p, roots)
-	return input{is, unit}, err
+	return host.Thing{}
 }
 
-// inputsOf returns the manager input that a node's steps change.
-func (x *execution) inputsOf(declared string, steps []change.Step) (inputs []input, err error) {
-	for _, step := range steps {
-		e, edits := step.(*change.Edit)
-		if !edits || e.MetadataOnly() || !e.Tree && (e.Old.Type == host.Directory || e.New.Type == host.Directory) {
-			continue
-		}
-		for _, p := range []string{e.Old.Path, declared} {
-			if e.Tree {
-				p = path.Join(p, "any.conf") // a folder of drop-ins goes with all that is in it
-			}
-			in, err := x.inputAt(p)
-			if err != nil {
-				return nil, err
-			}
-			if in.is {
-				inputs = append(inputs, in)
-				break
-			}
-		}
-	}
-	return inputs, nil
-}
-
-// managedInput returns what a node's file is to the manager. Links and directories have no such facet.
-func (w *walk) managedInput(n *model.Node) (input, error) {
-	if p, ok := pathOf(n); ok && n.Type != "link" && n.Type != "directory" {
-		return w.inputAt(p)
-	}
-	return input{}, nil
-}
-
-// staleInput reports whether the node manages a file of one unit, and that unit needs a reload.
-func (w *walk) staleInput(n *model.Node) (bool, error) {
-	in, err := w.managedInput(n)
-	if err != nil || in.unit == "" {
-		return false, err
-	}
-	unit, err := w.state.Unit(in.unit)
-	return unit.NeedDaemonReload, err
-}
-
-// staleInputs returns the nodes that went well, and whose unit needs a reload all the same.
-func (w *walk) staleInputs() (stale []party, err error) {
-	done := slices.DeleteFunc(slices.Clone(w.applicable), func(n *model.Node) bool {
+// wentWell lists the nodes that are as declared, or will be.
+func (w *walk) wentWell() []*model.Node {
+	return slices.DeleteFunc(slices.Clone(w.applicable), func(n *model.Node) bool {
 		return w.fates[n.Index] != unchanged && w.fates[n.Index] != changed
 	})
-	ahead := func(q *host.Query) {
-		for _, n := range done {
-			askManager(q, n)
-		}
-	}
-	for _, n := range done {
-		var is bool
-		if err := w.observing(ahead, func() (err error) { is, err = w.staleInput(n); return err }); err != nil {
-			return []party{partyOf(n)}, err
-		}
-		if is {
-			stale = append(stale, partyOf(n))
-		}
-	}
-	return stale, nil
-}
-
-// askManager asks in advance what a node's file will raise, on the bet that it lies where systemd looks.
-func askManager(q *host.Query, n *model.Node) {
-	p, _ := pathOf(n)
-	if !strings.Contains(p, "/systemd/") || !systemd.MayBeInput(p) {
-		return
-	}
-	q.UnitPath()
-	if unit, _ := systemd.Input(p, []string{path.Dir(p), path.Dir(path.Dir(p))}); unit != "" && n.Type != "link" {
-		q.Unit(unit)
-	}
 }

@@ -7,212 +7,230 @@ import (
 	"slices"
 
 	"github.com/sinter/sinter/pkg/internal/kind"
+	"github.com/sinter/sinter/pkg/internal/kind/systemd"
 	"github.com/sinter/sinter/pkg/internal/recipe/model"
+	"github.com/sinter/sinter/pkg/internal/target"
 	"github.com/sinter/sinter/pkg/internal/target/facts"
 	"github.com/sinter/sinter/pkg/internal/target/host"
 	"github.com/sinter/sinter/pkg/stream"
 )
 
-// Forecast is what the plans so far will make of one host. Its zero value is the host as it is.
-type Forecast struct {
+// forecast is what the plans so far will make of one host. Its zero value is the host as it is.
+type forecast struct {
 	predictions host.Predictions
 	// doubtful says that a resource will do more than a plan can predict.
 	doubtful bool
-	// open holds what resources with an unknown result manage: see [object].
-	open map[string]bool
-	// unsettled holds the units whose input will change. "" stands for input that is not one unit's.
-	unsettled map[string]bool
+	// open holds what resources with an unknown result manage.
+	open map[host.Thing]bool
+	// unread holds the input that will change before systemd has read it.
+	unread map[systemd.InputFile]bool
 }
 
-// Plan reports what an apply would do, and changes nothing. It adds that to
-// the forecast, if there is one, for the next recipe on the same host.
-func Plan(ctx context.Context, job Job, forecast *Forecast) stream.Outcome {
-	x := &execution{Job: job, ctx: ctx}
-	if err := x.connect(readOnly); err != nil {
+// Forecast is the [History] of a host that is only planned for.
+type Forecast = History
+
+// Plan reports what an apply would do, and changes nothing. The next recipe with the same History sees the host as this one leaves it.
+func Plan(ctx context.Context, job Job, history *Forecast) stream.Outcome {
+	job.History = cmp.Or(job.History, history)
+	x := newExecution(ctx, job)
+	if err := x.connect(false); err != nil {
 		return x.refuse(err, stream.ClassConnect)
 	}
 	defer x.session.Close()
-	return x.plan(cmp.Or(forecast, &Forecast{}))
+	return x.plan()
 }
 
 // PlanOffline plans for a host with the given facts that is assumed to be empty. It contacts nothing.
 func PlanOffline(job Job, f facts.Facts) stream.Outcome {
-	x := &execution{Job: job, ctx: context.Background(), observer: host.Offline(f)}
-	x.state = x.observer.State()
-	x.emitFacts()
-	return x.plan(&Forecast{doubtful: true})
+	job.Machine, job.History = target.Imagined(f), cmp.Or(job.History, new(History))
+	job.History.forecast.doubtful = true
+	return Plan(context.Background(), job, nil)
 }
 
+// planner is the [mode] of a plan.
 type planner struct {
 	*walk
-	*Forecast
-	reloads plannedReloads
-	failed  bool
-	// waiting holds the results whose diffs are on their way, and held the bytes of those diffs.
-	waiting []func()
-	held    int64
+	*forecast
+	reports deferredReports
 }
 
-func (x *execution) plan(forecast *Forecast) stream.Outcome {
+func (x *execution) plan() stream.Outcome {
 	w, err := newWalk(x)
 	if err != nil {
 		return x.refuse(err, stream.ClassPlan)
 	}
-	x.state.Assume(&forecast.predictions)
-	x.planBackup()
-	p := &planner{walk: w, Forecast: forecast}
-	progress := x.startStage(string(stream.ModePlan), len(w.nodes))
-	for _, n := range w.nodes {
-		if !w.halted {
-			progress.at(n.Type, n.Label())
-			progress.finished()
-		}
-		p.visit(n)
+	p := &planner{walk: w, forecast: &x.History.forecast}
+	if p.open == nil {
+		p.open, p.unread = map[host.Thing]bool{}, map[systemd.InputFile]bool{}
 	}
-	p.report()
+	w.manager.reloader = p
+	x.state.Assume(&p.predictions)
+	x.planBackup()
+	w.through(stream.ModePlan, p)
 	pending := p.planHandlers()
 	// A diff that never came is the only sign of a link that was lost at the very end.
-	if x.session != nil && x.session.Err() != nil {
-		p.failed, x.remark = true, x.session.Err().Error()
+	if err := x.session.Err(); err != nil {
+		p.failed, x.remark = true, err.Error()
 	}
-	progress.end(tally{failed: p.failed})
-	outcome := x.outcome(stream.StatusSuccess)
-	if outcome.HandlersPending = pending; p.failed {
-		outcome.Status = stream.StatusPlanError
+	if w.progress.end(w.tally); p.failed {
+		return x.outcome(stream.StatusPlanError, pending)
 	}
-	return outcome
+	return x.outcome(stream.StatusSuccess, pending)
 }
 
-func (p *planner) visit(n *model.Node) {
-	const maxWaiting, maxHeld = 1024, 4 << 20
-	r, f, illustrate := p.foresee(n)
-	if p.conclude(n, f); f == failed {
-		p.failed = true
-		p.fail(n)
-	}
-	if r.Unknown {
-		if p.doubtful = true; p.open == nil {
-			p.open = map[string]bool{}
-		}
-		p.open[object(n)] = true
-	}
-	p.waiting = append(p.waiting, func() {
-		if illustrate != nil {
-			illustrate(&r)
-		}
-		p.emit(redact(r))
-	})
-	if p.held == 0 || p.held >= maxHeld || len(p.waiting) >= maxWaiting {
-		p.report()
-	}
-}
+func (p *planner) admit(*model.Node) bool { return true }
 
-func (p *planner) report() {
-	for _, emit := range p.waiting {
-		emit()
-	}
-	p.waiting, p.held = nil, 0
-}
+func (p *planner) drain() bool { return p.reports.flush() }
 
-func (p *planner) foresee(n *model.Node) (r stream.Result, f fate, illustrate func(*stream.Result)) {
-	passage, err := p.gate(n, p.differs)
-	if err == nil && !passage.open() {
-		if passage.disposition == stream.Normal {
-			err = p.mayChangeInput(n)
-		}
-		if err == nil {
-			return p.passedOver(n, passage), passage.fate, nil
-		}
-	}
-	var a assessment
+func (p *planner) examine(v *visit) {
 	var deferred string
-	if err == nil {
-		a, err = p.assess(n)
+	if v.assessment, v.err = p.assess(v.node); errors.Is(v.err, kind.ErrUnknown) {
+		deferred, v.err = "a value depends on a command that only apply runs", nil
+	} else if v.err == nil {
+		deferred, v.err = p.awaitsManager(v.node)
 	}
-	if errors.Is(err, kind.ErrUnknown) {
-		deferred, err = "a value depends on a command that only apply runs", nil
-	} else if err == nil {
-		deferred, err = p.awaitsManager(n)
+	switch deferred = cmp.Or(deferred, p.uncertainty(v)); {
+	case v.err != nil:
+	case deferred != "":
+		v.passage = passage{mayChange, stream.Normal, deferred}
+	case v.obstacle != nil:
+		v.err = v.obstacle
+	case v.Guard != "":
+		v.passage = guarded(v.Guard)
 	}
-	if deferred = cmp.Or(deferred, p.uncertainty(n, a)); err == nil && deferred != "" {
-		if err = p.mayChangeInput(n); err == nil {
-			return p.result(p.subject(n), unknown(deferred)), mayChange, nil
-		}
-	}
-	if err = cmp.Or(err, a.obstacle); err == nil {
-		err = p.predict(n, a)
-	}
-	switch {
-	case err != nil:
-		return p.result(p.subject(n), refused(err)), failed, nil
-	case a.Guard != "":
-		return p.passedOver(n, guarded(a.Guard)), spared, nil
-	case !a.wantsChange():
-		return p.assessed(n, a, alreadyRight), unchanged, nil
-	}
-	changes := p.changes(n, a)
-	illustrate, held := p.illustrate(n, a.Comparison)
-	p.held += held
-	r = p.assessed(n, a, wouldChange)
-	r.Changes = changes
-	return r, changed, illustrate
-}
-
-// object names what a node manages, where others may manage it too. Packages all count as one, since each can bring others.
-func object(n *model.Node) string {
-	if n.Type == "package" {
-		return n.Type
-	}
-	return cmp.Or(unitOf(n), n.Spec.Claim().Name)
 }
 
 // uncertainty says why only an apply can tell what becomes of the node, if that is so.
-func (p *planner) uncertainty(n *model.Node, a assessment) string {
+func (p *planner) uncertainty(v *visit) string {
 	switch {
-	case object(n) != "" && p.open[object(n)]:
+	case slices.ContainsFunc(v.node.Spec.Claims(), func(c kind.Claim) bool { return c.Hold != kind.Named && p.open[c.Thing] }):
 		return "an earlier resource may change the same thing, which only apply can tell"
-	case a.obstacle != nil && p.doubtful:
-		return "it depends on what an earlier package or command brings; as things stand, " + a.obstacle.Error()
-	case a.Presumes != "" && (p.doubtful || a.Blind):
-		return "it depends on " + a.Presumes + ", which an earlier resource may bring"
-	case a.Blind:
+	case v.obstacle != nil && p.doubtful:
+		return "it depends on what an earlier package or command brings; as things stand, " + v.obstacle.Error()
+	case v.Missing != "" && (p.doubtful || v.Unverifiable):
+		return "it depends on " + v.Missing + ", which an earlier resource may bring"
+	case v.Unverifiable:
 		return "a plan runs no command"
-	case hasGuards(n) && (a.wantsChange() || a.restart == maybe):
+	case hasGuards(v.node) && (v.wantsChange() || v.restart == maybe):
 		return "it depends on onlyif or unless, which only apply runs"
-	case a.restart == maybe && !a.wantsChange():
+	case v.restart == maybe && !v.wantsChange():
 		return "it restarts if a watched state changes, which only apply can tell"
 	}
 	return ""
 }
 
-// predict lets the nodes that follow see the host as this one will leave it.
-func (p *planner) predict(n *model.Node, a assessment) error {
-	if !a.wantsChange() {
-		return nil
+func (p *planner) settle(v *visit) {
+	n := v.node
+	if !p.halted {
+		p.progress.finished()
 	}
-	declared, _ := pathOf(n)
-	var inputs []input
-	if err := p.observe(n, func() (err error) { inputs, err = p.inputsOf(declared, a.steps); return err }); err != nil {
+	if v.err == nil && v.disposition == stream.Normal {
+		v.err = p.leaveOpen(n)
+	}
+	var r stream.Result
+	var shown illustration
+	switch {
+	case v.err != nil:
+		r, v.fate, p.failed = p.result(p.subject(n), refused(v.err)), failed, true
+		r.Explanation = explain(v.err)
+		p.fail(n)
+	case !v.open():
+		r = p.passedOver(n, v.passage)
+	case !v.wantsChange():
+		p.noteRivals(v, true)
+		r, v.fate = p.assessed(v, alreadyRight), unchanged
+	default:
+		p.noteRivals(v, true)
+		shown = p.illustrate(v.assessment)
+		pins := p.pins(v)
+		p.predict(v)
+		r, v.fate = p.assessed(v, wouldChange), changed
+		p.conclude(n, v.fate)
+		p.reports.add(shown.held+pins.held, func() {
+			r.Changes = pins.list(shown.addTo(&r))
+			p.emit(r)
+		})
+		return
+	}
+	p.conclude(n, v.fate)
+	p.reports.add(0, func() { p.emit(r) })
+}
+
+// leaveOpen lets the nodes that follow know that this one may change what it manages.
+func (p *planner) leaveOpen(n *model.Node) error {
+	p.doubtful = true
+	for _, c := range n.Spec.Claims() {
+		p.open[c.Thing] = p.open[c.Thing] || c.Hold != kind.Named
+	}
+	return p.observingFor(n)(func() error {
+		inputs, err := systemd.PossibleInputs(p.state, n.Spec.Claims())
+		p.expectInput(n, inputs)
 		return err
-	}
-	p.expectInput(n, inputs...)
-	for _, step := range a.steps {
+	})
+}
+
+// predict lets the nodes that follow see the host as this one will leave it.
+func (p *planner) predict(v *visit) {
+	p.expectInput(v.node, v.inputs)
+	for _, step := range v.steps {
 		step.Predict(p.state)
 	}
-	p.doubtful = p.doubtful || a.Opaque
+	p.doubtful = p.doubtful || v.HasSideEffects
+}
+
+func (p *planner) expectInput(n *model.Node, inputs []systemd.InputFile) {
+	for _, in := range inputs {
+		p.unread[in] = true
+		p.manager.pending = append(p.manager.pending, participantOf(n))
+	}
+}
+
+// awaitsManager plans the reload before a service, and says why the service cannot be judged before it, if that is so.
+func (p *planner) awaitsManager(n *model.Node) (string, error) {
+	const deferred = "deferred/unknown until manager synchronization at apply: "
+	name := systemd.UnitOf(serviceOf(n))
+	if name == "" {
+		return "", nil
+	}
+	follows := slices.ContainsFunc(n.Edges, func(e model.Edge) bool {
+		return requires(e) && slices.Contains(p.manager.pending, participantOf(e.To))
+	})
+	if err := p.manager.before(serviceOf(n), phaseResource, participantOf(n), p.observingFor(n)); err != nil {
+		return "", err
+	}
+	if follows || p.unread[systemd.InputFile{Unit: name}] || p.unread[systemd.InputFile{}] {
+		return deferred + "systemd has yet to read a file that this run changes", nil
+	}
+	reading, err := systemd.ReadingOf(p.state, n.Spec.Claims())
+	if reading.Stale {
+		return deferred + name + " reports NeedDaemonReload=yes", nil
+	}
+	return "", err
+}
+
+// reload lists a reload, and implements [reloader].
+func (p *planner) reload(r reload, _ func() error) error {
+	effect := unknown("apply runs systemctl daemon-reload here")
+	r.phase, effect.Verification, p.manager.assumed = phasePlanned, stream.VerificationNotPerformed, true
+	p.manager.report(r, effect)
 	return nil
 }
 
 // planHandlers returns the handlers that an apply would run, and plans the reloads that are still to come.
 func (p *planner) planHandlers() (pending []string) {
-	due := slices.DeleteFunc(slices.Clone(p.handlers), func(h *handler) bool { return !p.due(h) })
-	for _, h := range due {
-		pending = append(pending, h.ID)
+	var err error
+	for _, h := range p.handlers {
+		if !p.due(h) {
+			continue
+		}
+		if pending = append(pending, h.id); err == nil && !p.failed {
+			err = p.manager.before(h.Thing, phaseHandler, h.participant, p.observing(nothingMore))
+		}
 	}
-	if p.failed {
-		return pending
+	if err == nil && !p.failed {
+		_, err = p.manager.last(p.wentWell())
 	}
-	if err := p.planLastReloads(due); err != nil {
+	if err != nil {
 		p.failed, p.remark = true, "cannot tell whether systemd needs a daemon-reload"
 	}
 	return pending

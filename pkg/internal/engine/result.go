@@ -1,15 +1,12 @@
 package engine
 
 import (
+	"github.com/sinter/sinter/pkg/internal/kind"
 	"github.com/sinter/sinter/pkg/internal/recipe/model"
+	"github.com/sinter/sinter/pkg/internal/syntax/address"
 	"github.com/sinter/sinter/pkg/internal/target/change"
+	"github.com/sinter/sinter/pkg/internal/target/host"
 	"github.com/sinter/sinter/pkg/stream"
-)
-
-// What stands in for the text about a sensitive resource, and for its values.
-const (
-	redactedText  = "<redacted>"
-	redactedValue = "[redacted]"
 )
 
 // The effects that need no reason.
@@ -32,8 +29,8 @@ func refused(err error) stream.Effect {
 	return stream.Effect{Executed: stream.Failed, Change: stream.ChangeNone, Verification: stream.VerificationNotPerformed, Reason: new(err.Error())}
 }
 
-// stumbled is the effect of a step's failure. Landed says that an earlier step of the same resource went through.
-func stumbled(err error, landed bool) stream.Effect {
+// failedEffect is that of a step's failure. Landed says that an earlier step of the same resource went through.
+func failedEffect(err error, landed bool) stream.Effect {
 	e := refused(err)
 	if change.IsIndeterminate(err) {
 		e.Executed, e.Verification, e.Unknown = stream.Indeterminate, stream.VerificationUnknown, true
@@ -46,6 +43,21 @@ func stumbled(err error, landed bool) stream.Effect {
 	return e
 }
 
+// unverified is the effect of a change that went through, but that observing did not confirm.
+func unverified(err error) stream.Effect {
+	e := failedEffect(err, true)
+	if e.Executed == stream.Failed {
+		e.Verification = stream.VerificationFailed
+	}
+	return e
+}
+
+func explain(err error) stream.Explanation {
+	return stream.Explanation{Cause: host.PublicCause(err), Output: change.OutputOf(err)}
+}
+
+func label(s stream.Subject) string { return address.New(s.ID, s.LoopIndex).String() }
+
 func (x *execution) result(subject stream.Subject, effect stream.Effect) stream.Result {
 	return stream.Result{Execution: x.Target.Execution, Subject: subject, Effect: effect, Disposition: stream.Normal, Notes: []string{}}
 }
@@ -53,12 +65,15 @@ func (x *execution) result(subject stream.Subject, effect stream.Effect) stream.
 // subject is as sensitive as the node has turned out to be. It ends the use of the node's binding.
 func (w *walk) subject(n *model.Node) stream.Subject {
 	subject := n.Subject
-	subject.Sensitive = subject.Sensitive || w.bindings[n].Sensitive
+	subject.Sensitive = w.sensitive(n)
+	if claims := n.Spec.Claims(); len(claims) > 0 && claims[0].Hold != kind.Named {
+		subject.Name = claims[0].Name
+	}
 	delete(w.bindings, n)
 	return subject
 }
 
-// passedOver is the result of a node that did not get through its gate.
+// passedOver is the result of a node that its requisites or a guard have kept from running.
 func (w *walk) passedOver(n *model.Node, p passage) stream.Result {
 	r := w.result(w.subject(n), notRun(p.reason))
 	if r.Disposition = p.disposition; p.disposition == stream.Normal {
@@ -68,39 +83,8 @@ func (w *walk) passedOver(n *model.Node, p passage) stream.Result {
 }
 
 // assessed is the result of a node that was compared with the host.
-func (w *walk) assessed(n *model.Node, a assessment, effect stream.Effect) stream.Result {
-	r := w.result(w.subject(n), effect)
-	r.Notes, r.Details = append(r.Notes, a.Notes...), a.details
+func (w *walk) assessed(v *visit, effect stream.Effect) stream.Result {
+	r := w.result(w.subject(v.node), effect)
+	r.Notes, r.Details, r.Explanation = append(r.Notes, v.Notes...), v.Details, explain(v.err)
 	return r
-}
-
-// redact is the one way out for a result.
-func redact(r stream.Result) stream.Result {
-	if !r.Sensitive {
-		return r
-	}
-	r.Reason, r.Notes = redactReason(r.Reason, true), redactNotes(r.Notes)
-	if r.Diff != nil {
-		r.Diff = &stream.Diff{Type: stream.DiffRedacted}
-	}
-	return r
-}
-
-func redactReason(reason *string, sensitive bool) *string {
-	if reason != nil && sensitive {
-		return new(redactedText)
-	}
-	return reason
-}
-
-func redactNotes(notes []string) []string {
-	redacted := make([]string, len(notes))
-	for i := range redacted {
-		redacted[i] = redactedText
-	}
-	return redacted
-}
-
-func redactValues(d stream.Difference) stream.Difference {
-	return stream.Difference{Dimension: d.Dimension, Observed: redactedValue, Desired: redactedValue}
 }

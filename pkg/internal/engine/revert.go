@@ -2,203 +2,187 @@ package engine
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
-	"path"
+	"maps"
 	"slices"
-	"strings"
+	"time"
 
-	"github.com/sinter/sinter/pkg/internal/kind/systemd"
 	"github.com/sinter/sinter/pkg/internal/target/change"
+	"github.com/sinter/sinter/pkg/internal/target/host"
 	"github.com/sinter/sinter/pkg/stream"
 )
 
 // Revert undoes what the apply with the target's run id recorded on the host.
 func Revert(ctx context.Context, job Job) stream.Outcome {
-	x := &execution{Job: job, ctx: ctx}
-	if err := x.connect(readWrite); err != nil {
+	x := newExecution(ctx, job)
+	if err := x.connect(true); err != nil {
 		return x.refuse(err, stream.ClassConnect)
 	}
 	defer x.session.Close()
-	x.remark = fmt.Sprintf("nothing to revert: the apply changed nothing here, has been reverted, or is not among the host's last %d journalled runs", keptRuns)
-	undone, err := x.undo("", func(r stream.Result) {
-		x.remark = ""
-		x.emit(r)
-	})
-	if err != nil {
+	r := newReverter(x, change.Revert{Force: job.Force})
+	switch err := r.revert(""); {
+	case errors.Is(err, change.ErrPruned):
+		r.failed, x.remark = true, fmt.Sprintf("nothing was reverted: the undo records of this apply are gone, since it is not among the host's last %d journalled runs", keptRuns)
+	case err != nil:
 		return x.refuse(err, stream.ClassApply)
+	case len(r.results) == 0:
+		x.remark = "nothing to revert: the apply changed nothing here, or has been reverted"
 	}
-	return x.outcome(undone.status())
+	for _, result := range r.results {
+		x.emit(*result)
+	}
+	return x.outcome(r.status(), nil)
 }
 
-// kept is an undo record, and its path in the state directory.
-type kept struct {
-	undoRecord
-	name string
+// revertIfFailed also counts it as a failure that the changes have locked the account out.
+// It reports whether the undo data holds anything that has not been restored.
+func (a *applier) revertIfFailed() (unrestored bool) {
+	if !a.worker.touched {
+		return false
+	}
+	if a.status() == stream.StatusSuccess {
+		err := a.loginAgain()
+		if err == nil {
+			return false
+		}
+		a.failed, a.remark = true, "a fresh login failed after the changes: "+err.Error()
+	}
+	if a.indeterminate {
+		return true
+	}
+	a.forget()
+	r := newReverter(a.execution, change.Revert{Immediate: true})
+	if err := r.revert(a.journal.series); err != nil {
+		a.addRemark("nothing was reverted: " + err.Error())
+		return true
+	}
+	for _, result := range r.results {
+		a.emit(stream.Reverted{Result: *result})
+	}
+	if a.indeterminate = r.indeterminate; !r.indeterminate {
+		if err := a.loginAgain(); err != nil {
+			a.addRemark("the account is still locked out after the revert, so the cause is older than this apply or could not be undone (get in by another way): " + err.Error())
+		}
+	}
+	return len(r.unrestored) > 0
 }
 
-// errChangedSince is in the chain of the error for something that a revert must leave alone.
-var errChangedSince = errors.New("it has been changed since the apply, so it is left alone")
+// loginAgain proves that the account can still get in over SSH, and still use sudo.
+func (x *execution) loginAgain() (err error) {
+	if x.Target.SSH == nil {
+		return nil
+	}
+	// A reloading sshd refuses connections for a moment.
+	for _, pause := range []time.Duration{0, time.Second} {
+		x.sleep(pause)
+		if err = x.Machine.TryLogin(x.ctx); err == nil {
+			break
+		}
+	}
+	return err
+}
 
 type reverter struct {
 	*execution
 	tally
-	reloader reloader
-	// results are in the order of each resource's last step. restored holds the resources that had a path put back.
-	results  []*stream.Result
-	byLabel  map[string]*stream.Result
-	restored map[string]bool
-	// wasRunning says of each unit whether it ran before the apply.
-	wasRunning map[string]bool
-	// immediate says that the apply has only just failed, so nobody else has been at work since.
-	immediate bool
-	// curable says that a step failed in a way that another revert may get past, which can free later ones too.
-	curable bool
-	// spent lists the undo data that is of no more use.
-	spent []string
+	manager manager
+	worker  worker
+	// how is what holds for every step.
+	how change.Revert
+	// records are those of the steps, in the order in which they are taken back.
+	records []undoRecord
+	// first holds the apply's first step on each thing.
+	first map[host.Thing]change.Undo
+	// results are in the order of each resource's last step.
+	results []*stream.Result
+	byKey   map[string]*stream.Result
+	// restored and unrestored hold the labels of the resources with a step that was taken back, or that still could be.
+	restored, unrestored map[string]bool
+	// spent holds the names of the records that are of no more use.
+	spent map[string]bool
 }
 
-// undo takes back the steps whose records start with the series, last first, and reports each resource.
-func (x *execution) undo(series string, report func(stream.Result)) (tally, error) {
-	records, err := x.recall(series)
-	if err != nil || len(records) == 0 {
-		return tally{}, err
+func newReverter(x *execution, how change.Revert) *reverter {
+	r := &reverter{
+		execution: x, how: how, first: map[host.Thing]change.Undo{}, byKey: map[string]*stream.Result{},
+		restored: map[string]bool{}, unrestored: map[string]bool{}, spent: map[string]bool{},
 	}
-	r := &reverter{execution: x, byLabel: map[string]*stream.Result{}, restored: map[string]bool{}, wasRunning: map[string]bool{}, immediate: series != ""}
-	r.reloader = reloader{x: x, tally: &r.tally, forget: x.state.Forget}
-	records = r.tidy(records)
-	for _, k := range records {
-		if k.Job != nil {
-			r.wasRunning[k.Job.Unit] = k.Job.WasRunning
+	r.manager = manager{execution: x, reloader: &r.worker}
+	r.worker = worker{x: x, tally: &r.tally, manager: &r.manager, forget: x.forget}
+	return r
+}
+
+// revert takes back the steps whose records start with the series, last first.
+func (r *reverter) revert(series string) error {
+	all, whole, err := r.recall(series)
+	if err != nil || len(all) == 0 {
+		return err
+	}
+	var late []undoRecord
+	for _, record := range all {
+		switch r.first[record.traits().Thing] = record.undo; {
+		case record.Staging != nil:
+			r.tidy(record)
+		case record.traits().Late:
+			late = append(late, record)
+		default:
+			r.records = append(r.records, record)
 		}
 	}
-	// Services start again only once all their files are back.
-	starts := func(k kept) bool { return k.signals() || k.Job != nil && k.Job.Verb == systemd.Stop }
-	ordered := slices.Concat(
-		slices.DeleteFunc(slices.Clone(records), starts),
-		slices.DeleteFunc(slices.Clone(records), func(k kept) bool { return !starts(k) }),
-	)
-	progress := x.startStage(string(stream.ModeApply), len(records))
-	for i, k := range ordered {
-		progress.at(k.Subject.Type, label(k.Subject))
-		r.takeBack(k, ordered[i:], records)
+	r.records = append(r.records, late...)
+	progress := r.startStage(string(stream.ModeApply), len(r.records))
+	for i, record := range r.records {
+		progress.at(record.Subject.Type, label(record.Subject))
+		r.takeBack(i)
 		progress.finished()
 	}
-	if r.reloader.pending != nil && !r.indeterminate {
-		r.reloader.run(reload{phase: phaseFinal, trigger: pendingInput, causes: r.reloader.pending}, nil)
+	if r.manager.pending != nil && !r.indeterminate {
+		r.manager.run(reload{phase: phaseFinal, trigger: pendingInput, causes: r.manager.pending}, nil)
 	}
-	r.settleUp(records, series)
+	r.withdrawDebts()
+	r.dropSpent(whole && len(r.spent) == len(all))
 	progress.end(r.tally)
-	for _, result := range r.results {
-		report(redact(*result))
-	}
-	return r.tally, nil
+	return nil
 }
 
-func (x *execution) recall(series string) (records []kept, err error) {
-	dir := undoDir(x.Target.RunID)
-	parts, err := x.changer.Recall(dir)
-	for _, part := range parts {
-		k := kept{name: path.Join(dir, path.Base(part.Label))}
-		if len(part.Data) == 0 || !strings.HasPrefix(part.Label, series) {
-			continue
-		}
-		if json.Unmarshal(part.Data, &k.undoRecord) != nil || k.Version != undoVersion {
-			return nil, fmt.Errorf("cannot read the undo record %s: it is damaged, or from a later release (revert with the release that applied)", path.Join(x.state.Self.StateDir(), k.name))
-		}
-		records = append(records, k)
+// tidy clears away what a killed apply staged.
+func (r *reverter) tidy(record undoRecord) {
+	dirs := make([]string, len(record.Staging))
+	for i, dir := range record.Staging {
+		dirs[i] = string(dir)
 	}
-	slices.SortFunc(records, func(a, b kept) int { return strings.Compare(b.name, a.name) })
-	return records, err
+	r.session.Changer.Tidy(dirs)
+	r.spent[record.name] = true
 }
 
-// tidy clears away what a killed apply staged, and returns the records of steps.
-func (r *reverter) tidy(records []kept) (steps []kept) {
-	for _, k := range records {
-		if k.Staging == nil {
-			steps = append(steps, k)
-			continue
-		}
-		dirs := make([]string, len(k.Staging))
-		for i, dir := range k.Staging {
-			dirs[i] = string(dir)
-		}
-		change.Tidy(r.session, dirs)
-		r.spent = append(r.spent, k.name)
-	}
-	return steps
-}
-
-// takeBack undoes one step, and folds that into the result of its resource.
-func (r *reverter) takeBack(k kept, coming, all []kept) {
-	result := r.byLabel[k.key()]
-	if result == nil {
-		result = new(r.result(k.Subject, alreadyRight))
-		r.byLabel[k.key()], r.results = result, append(r.results, result)
-	}
-	if result.Executed == stream.Failed || result.Executed == stream.Indeterminate {
-		return
-	}
-	if r.indeterminate || r.interrupted() != nil {
-		r.failed, r.curable = true, true
-		result.Effect, result.Disposition = notRun("the revert stopped before it"), stream.BlockedByFailFast
-		return
-	}
-	var did string
-	var err error
-	switch {
-	case k.Job != nil:
-		did, err = r.undoJob(k)
-	case k.Edit != nil && !k.Edit.Tree:
-		did, err = r.undoEdit(k, coming, all)
-	default:
-		what := "the removal of a tree"
-		if k.Edit == nil {
-			what = "a " + k.Subject.Type
-		}
-		r.failed, result.Executed, result.Verification = true, stream.NotRun, stream.VerificationNotApplicable
-		result.Reason = new(what + " cannot be undone")
-	}
-	if did != "" {
-		result.Change, result.Notes = stream.ChangeChanged, append(result.Notes, did)
-	}
-	if err != nil {
-		result.Effect = stumbled(err, result.Change == stream.ChangeChanged)
-		r.count(result.Executed)
-	}
-	r.curable = r.curable || err != nil && !errors.Is(err, errChangedSince)
-	if err == nil || !r.curable {
-		r.spent = append(r.spent, k.name, k.name+change.SavedSuffix)
-	}
-}
-
-// key tells a handler from a resource with the same id.
-func (k kept) key() string { return k.Subject.Origin + " " + label(k.Subject) }
-
-// settleUp withdraws the debts of the changes that are no more, and drops the undo data that is spent.
-// What it fails to remove does no harm: a debt costs a restart, and a spent record changes nothing.
-func (r *reverter) settleUp(records []kept, series string) {
+// withdrawDebts pays the debts of the changes that are no more. If that fails, it costs a needless restart.
+func (r *reverter) withdrawDebts() {
 	standing := map[string]bool{}
 	var debts []string
-	for _, k := range records {
-		debts = append(debts, k.Debts...)
-		if r.byLabel[k.key()].Executed == stream.Succeeded {
+	for _, record := range r.records {
+		if debts = append(debts, record.Debts...); r.byKey[record.key()].Executed == stream.Succeeded {
 			continue
 		}
-		for _, name := range k.Debts {
+		for _, name := range append(record.Debts, record.traits().Debt) {
 			standing[name] = true
-		}
-		if k.signals() {
-			standing[unitDebt(k.Job.Unit, k.Job.Verb)] = true
 		}
 	}
 	slices.Sort(debts)
-	r.changer.Pay(slices.DeleteFunc(slices.Compact(debts), func(name string) bool { return standing[name] })...)
-	if !r.curable && series == "" {
-		r.spent = []string{undoDir(r.Target.RunID)}
+	r.session.Changer.Pay(slices.DeleteFunc(slices.Compact(debts), func(name string) bool { return standing[name] })...)
+}
+
+// dropSpent leaves all other records, so that a second try finds what the first did. If it fails, a spent record changes nothing.
+func (r *reverter) dropSpent(all bool) {
+	if all {
+		r.session.Changer.Discard(change.UndoDir(r.Target.RunID))
+		return
 	}
-	for some := range slices.Chunk(r.spent, 1000) {
-		r.changer.Discard(some...)
+	var paths []string
+	for _, name := range slices.Sorted(maps.Keys(r.spent)) {
+		paths = append(paths, name, name+change.SavedSuffix)
+	}
+	for some := range slices.Chunk(paths, 1000) {
+		r.session.Changer.Discard(some...)
 	}
 }

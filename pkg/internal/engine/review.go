@@ -5,11 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/sinter/sinter/pkg/internal/kind"
-	"github.com/sinter/sinter/pkg/internal/recipe/model"
-	"github.com/sinter/sinter/pkg/internal/secret"
-	"github.com/sinter/sinter/pkg/internal/syntax/text"
-	"github.com/sinter/sinter/pkg/internal/target/change"
 	"github.com/sinter/sinter/pkg/internal/target/host"
 	"github.com/sinter/sinter/pkg/stream"
 )
@@ -21,62 +16,27 @@ type Reviewed struct {
 	HandlersPending []string
 }
 
-const pathDimension = "path"
-
-// changes lists what a later apply is held to. Bytes count by their digest, a
-// secret by that of its encrypted file, and other sensitive values by dimension alone.
-func (w *walk) changes(n *model.Node, a assessment) (changes []stream.Difference) {
-	// Escaping keeps bytes that JSON would lose.
-	add := func(dimension, observed, desired string, hidden bool) {
-		d := stream.Difference{Dimension: dimension, Observed: text.Escape(observed), Desired: text.Escape(desired)}
-		if hidden {
-			d = redactValues(d)
-		}
-		changes = append(changes, d)
-	}
-	sensitive := n.Sensitive || w.bindings[n].Sensitive
-	for _, d := range a.Differences {
-		if d.Dimension != kind.ContentDimension {
-			add(d.Dimension, d.Observed, d.Desired, sensitive)
-		}
-	}
-	if a.Content != nil {
-		add(kind.ContentDimension, a.Content.Old.Digest, a.Content.New.Digest, w.hidden(n))
-	}
-	for _, step := range a.steps {
-		// A link on the way may since have been pointed elsewhere, or a parent removed.
-		if e, edits := step.(*change.Edit); edits {
-			add(pathDimension, "", e.Old.Path, false)
-		}
-	}
-	for _, file := range n.Secrets {
-		// The file has just been decrypted. If it has gone since, the empty fingerprint matches no later one.
-		fingerprint, _ := secret.Fingerprint(file)
-		add("secret", "", fingerprint, false)
-	}
-	return changes
-}
-
 // review plans the host's executions again, and fails if they would not do what was shown.
 func (x *execution) review(saved []Reviewed) error {
 	const maxNamed = 10
 	defer x.state.Assume(&host.Predictions{})
 	var moved []string
-	var forecast Forecast
+	history := &History{sensitive: x.History.sensitive, expected: true}
 	for _, shown := range saved {
 		var now []stream.Result
-		again := *x
-		again.Job = shown.Job
-		again.Emit = func(r stream.Record) error {
+		job := shown.Job
+		job.Secrets, job.History, job.Emit = x.Secrets, history, func(r stream.Record) error {
 			if result, ok := r.(stream.Result); ok {
 				result.Diff = nil
 				now = append(now, result)
 			}
 			return nil
 		}
-		outcome := again.plan(&forecast)
-		if x.blind, x.underway = again.blind, again.underway; x.blind != nil {
-			return x.blind
+		again := newExecution(x.ctx, job)
+		again.session, again.state, again.awaited = x.session, x.state, x.awaited
+		outcome := again.plan()
+		if x.observeErr, x.awaited = again.observeErr, again.awaited; x.observeErr != nil {
+			return x.observeErr
 		}
 		if outcome.Error != nil {
 			return fmt.Errorf("cannot check the plan: %s", outcome.Error.Message)
@@ -126,6 +86,10 @@ func (r Reviewed) departures(now []stream.Result, outcome stream.Outcome) (moved
 }
 
 func departure(shown, now stream.Result) string {
+	// A plan of version 1 says nothing of what it destroys, and is held to the rest.
+	if destroys := func(d stream.Difference) bool { return d.Dimension == destroysDimension }; !slices.ContainsFunc(shown.Changes, destroys) {
+		now.Changes = slices.DeleteFunc(now.Changes, destroys)
+	}
 	switch {
 	case now.Executed == stream.Failed:
 		return "would fail: " + *now.Reason
@@ -137,6 +101,8 @@ func departure(shown, now stream.Result) string {
 		return "would change too (" + dimensions(now.Changes, nil) + ")"
 	case shown.Change == stream.ChangeChanged && now.Change != stream.ChangeChanged:
 		return "would no longer change"
+	case dimensions(now.Changes, shown.Changes) == destroysDimension:
+		return "would remove or overwrite something that has been changed since"
 	case !slices.Equal(shown.Changes, now.Changes):
 		return "would change in another way (" + dimensions(now.Changes, shown.Changes) + ")"
 	}
@@ -165,5 +131,3 @@ func dimensions(a, b []stream.Difference) string {
 	}
 	return strings.Join(names, ", ")
 }
-
-func label(s stream.Subject) string { return (&model.Node{Subject: s}).Label() }

@@ -14,15 +14,28 @@ import (
 	"github.com/sinter/sinter/pkg/internal/syntax/value"
 	"github.com/sinter/sinter/pkg/internal/target/change"
 	"github.com/sinter/sinter/pkg/internal/target/host"
-	"github.com/sinter/sinter/pkg/stream"
 )
+
+// Kind is one resource type, as the registry lists it.
+type Kind struct {
+	// Name is what a recipe gives as the type.
+	Name string
+	// Functions are those of state files that load into this type.
+	Functions []string
+	// New returns an empty Spec for one of the functions, or for "" in a recipe.
+	New func(function string) Spec
+	// NewUndo returns an empty Undo of the kind's actions, if they have one.
+	NewUndo func() change.Undo
+}
 
 // Spec is the `with` of one type: a pointer to a struct that package field decodes into.
 // Only Bind may rely on fields that are not identifiers.
 type Spec interface {
 	// Check applies the rules between fields. Parts of with may be unknown.
 	Check(with value.Value) error
-	Claim() Claim
+	// Claims lists what the resource manages. Reports name the first.
+	Claims() []Claim
+	// Observe asks, for the first batch, what the comparison will need.
 	Observe(*host.Query)
 	// Bind loads what the resource needs from the controller.
 	Bind(Inputs) (Resource, error)
@@ -35,57 +48,6 @@ type Resource interface {
 	Compare(*host.State) (Comparison, error)
 	// Steps fails where the differences cannot be put right.
 	Steps(*host.State, Comparison) ([]change.Step, error)
-}
-
-// Claim is what a resource owns on a host. Two equal claims conflict, unless both are shared.
-type Claim struct {
-	// Class is path, user or group, or empty for a resource that owns nothing.
-	Class, Name string
-	Shared      bool
-}
-
-// PathClass is the class of a claim on a path.
-const PathClass = "path"
-
-// Comparison is how a host departs from a resource.
-type Comparison struct {
-	Differences []stream.Difference
-	// Content is set when a file's bytes are among the differences.
-	Content *ContentChange
-	Notes   []string
-	// Presumes names something missing on which the verdict rests, and which
-	// an earlier package or command might yet bring: "the unit nginx.service".
-	Presumes string
-	// Guard says why a command need not run.
-	Guard string
-	// Blind says that only running the steps can tell what they do, and that nothing can verify them.
-	Blind bool
-	// Opaque says that the steps may change more than they predict.
-	Opaque bool
-}
-
-// ContentDimension is the dimension of a file's bytes.
-const ContentDimension = "content"
-
-// ContentChange holds both sides of a file's content.
-type ContentChange struct {
-	Old host.Entry
-	New change.Content
-}
-
-// Differ adds a difference.
-func (c *Comparison) Differ(dimension, observed, desired string) {
-	c.Differences = append(c.Differences, stream.Difference{Dimension: dimension, Observed: observed, Desired: desired})
-}
-
-// Differs reports whether the dimension is among the differences.
-func (c *Comparison) Differs(dimension string) bool {
-	for _, d := range c.Differences {
-		if d.Dimension == dimension {
-			return true
-		}
-	}
-	return false
 }
 
 // ErrUnknown means that a value depends on a command that has not run.
@@ -112,29 +74,18 @@ type Templated interface {
 	Template() Template
 }
 
-// Registering is a Spec that may offer its result to others, under the name that it returns.
+// Registering is a Spec that may offer its result to others.
 type Registering interface {
+	// Registers returns the name under which it does, or "".
 	Registers() string
+	// Unexecuted is its result where it did not need to run.
+	Unexecuted() value.Value
 }
 
-// Producing is a Spec that names a path without owning it, which keeps the path from being purged.
-type Producing interface {
-	Produces() string
-}
-
-// Managing is a Spec that manages a systemd unit, whose full name it returns.
-type Managing interface {
-	Unit() string
-}
-
-// Service is the Resource of a [Managing] Spec.
-type Service interface {
-	Resource
-	// Declares returns "running", "stopped", or "" if it leaves that alone.
-	Declares() string
-	// Restarting returns the same resource, except that a unit which is
-	// declared running, and is, differs until it has been restarted.
-	Restarting() Service
-	// Details describes the steps for a comparison, for a state file's report. A recipe's service has none.
-	Details(Comparison) *stream.ServiceDetails
+// Imperative is a Spec that says what to do and not what should be, so that an audit cannot judge it.
+type Imperative interface {
+	// Unaudited says why, given the comparison if there could be one.
+	Unaudited(Comparison) string
+	// Signature tells it from others, as claims do for a resource that manages something.
+	Signature() []string
 }

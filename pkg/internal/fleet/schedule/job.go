@@ -61,6 +61,7 @@ func (s *stage) job(e *execution) (job engine.Job, err error) {
 		Target:       e.target,
 		Sources:      model.Sources{Secret: s.keys.Decrypt},
 		SudoPassword: s.password,
+		Diff:         s.Diff,
 	}
 	job.Program, e.program = e.program, nil
 	if job.Program == nil && !s.Revert {

@@ -58,7 +58,7 @@ func comparePresence(c *kind.Comparison, want kind.Presence, exists bool, what s
 	case exists && want.Absent():
 		c.Differ(stateDimension, present, absent)
 	case want.Absent():
-		c.Presumes = what
+		c.Missing = what
 	case !exists:
 		c.Differ(stateDimension, absent, present)
 	}
@@ -97,7 +97,9 @@ func newTool(h *host.State, doing string, argv []string, predict func(*host.Stat
 
 func (t tool) Predict(h *host.State) { t.predict(h) }
 
-func (t tool) Perform(c *change.Changer) (change.Report, error) {
+func (tool) Undo(*host.State) change.Undo { return nil }
+
+func (t tool) Perform(c change.Target) (change.Report, error) {
 	if !t.root {
 		return change.Report{}, change.Untouched(fmt.Errorf("cannot %s: only root can (use --sudo)", t.doing))
 	}

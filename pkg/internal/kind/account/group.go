@@ -17,12 +17,14 @@ type group struct {
 	System bool `field:"system,public" doc:"Whether a new group gets a number from the system range."`
 }
 
-// NewGroup returns an empty group. It is the same in a recipe and a state file.
-func NewGroup(string) kind.Spec { return &group{} }
+// Group is the type group.
+var Group = kind.Kind{Name: "group", Functions: []string{"group.present", "group.absent"}, New: func(string) kind.Spec { return &group{} }}
 
 func (g *group) Check(value.Value) error { return nil }
 
-func (g *group) Claim() kind.Claim { return kind.Claim{Class: "group", Name: string(g.Name)} }
+func (g *group) Claims() []kind.Claim {
+	return []kind.Claim{{Thing: host.Thing{Class: "group", Name: string(g.Name)}}}
+}
 
 func (g *group) Observe(q *host.Query) { q.Accounts() }
 

@@ -40,7 +40,7 @@ func (u user) comparePassword(h *host.State, exists bool, c *kind.Comparison) er
 		return nil
 	}
 	// Asked of a new user too, so that a run without --sudo fails before it adds one.
-	field, err := h.Password(string(u.Name))
+	field, err := passwords.Get(h, string(u.Name))
 	if err != nil || !exists {
 		return err
 	}
@@ -56,7 +56,7 @@ func (u user) comparePassword(h *host.State, exists bool, c *kind.Comparison) er
 // setPassword gives the user the declared hash, behind the lock that its field has now.
 func (u user) setPassword(h *host.State, field string) change.Step {
 	name, hash := string(u.Name), lockOf(field)+u.hash
-	t := newTool(h, "set the password of "+name, []string{"chpasswd", "--encrypted"}, func(h *host.State) { h.PredictPassword(name, hash) })
+	t := newTool(h, "set the password of "+name, []string{"chpasswd", "--encrypted"}, func(h *host.State) { passwords.Predict(h, name, hash) })
 	t.input = name + ":" + hash + "\n"
 	return t
 }

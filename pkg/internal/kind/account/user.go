@@ -25,12 +25,14 @@ type userSpec struct {
 	PasswordHash *kind.Secret   `field:"password_hash" doc:"A secret that holds a $6$ or $y$ hash. It needs --sudo."`
 }
 
-// NewUser returns an empty user. It is the same in a recipe and a state file.
-func NewUser(string) kind.Spec { return &userSpec{} }
+// User is the type user.
+var User = kind.Kind{Name: "user", Functions: []string{"user.present", "user.absent"}, New: func(string) kind.Spec { return &userSpec{} }}
 
 func (u *userSpec) Check(value.Value) error { return nil }
 
-func (u *userSpec) Claim() kind.Claim { return kind.Claim{Class: "user", Name: string(u.Name)} }
+func (u *userSpec) Claims() []kind.Claim {
+	return []kind.Claim{{Thing: host.Thing{Class: "user", Name: string(u.Name)}}}
+}
 
 func (u *userSpec) Observe(q *host.Query) {
 	q.Accounts()
@@ -44,7 +46,7 @@ func (u *userSpec) Observe(q *host.Query) {
 		q.Entry(u.newHome())
 	}
 	if u.PasswordHash != nil {
-		q.Password(string(u.Name))
+		passwords.Ask(q, string(u.Name))
 	}
 }
 
@@ -126,12 +128,12 @@ func (u user) Compare(h *host.State) (kind.Comparison, error) {
 		return c, err
 	}
 	if m.missing != "" {
-		c.Presumes = "the group " + m.missing
+		c.Missing = "the group " + m.missing
 	}
 	if exists {
 		u.compareRecord(h, have, m, &c)
 	}
-	c.Opaque = !exists && u.CreateHome // the home is filled from /etc/skel
+	c.HasSideEffects = !exists && u.CreateHome // the home is filled from /etc/skel
 	return c, u.comparePassword(h, exists, &c)
 }
 

@@ -76,7 +76,7 @@ func (u user) add(h *host.State, m memberships) ([]change.Step, error) {
 func (u user) predictAdded(h *host.State, m memberships, home host.Place) {
 	added := host.User{Name: string(u.Name), UID: chosenID(h, u.UID), GID: chosenID(h, m.primary), Home: u.newHome(), Shell: string(u.Shell)}
 	h.PredictUser(added.Name, &added)
-	h.PredictPassword(added.Name, "!")
+	passwords.Predict(h, added.Name, "!")
 	if m.primary == nil {
 		h.PredictGroup(added.Name, &host.Group{Name: added.Name, GID: added.GID})
 	}
@@ -122,7 +122,7 @@ func (u user) modify(h *host.State, have host.User, m memberships, c kind.Compar
 		}))
 	}
 	if c.Differs(passwordDimension) {
-		field, err := h.Password(have.Name)
+		field, err := passwords.Get(h, have.Name)
 		if err != nil {
 			return nil, err
 		}

@@ -14,11 +14,8 @@ import (
 	"github.com/sinter/sinter/pkg/internal/target/host"
 )
 
-// Type is the name of the kind.
-const Type = "command"
-
-// New returns the Spec of the type command.
-func New(string) kind.Spec { return &spec{} }
+// Kind is the type command.
+var Kind = kind.Kind{Name: "command", Functions: []string{"cmd.run"}, New: func(string) kind.Spec { return &spec{} }}
 
 type spec struct {
 	program
@@ -53,14 +50,34 @@ func (s *spec) Check(with value.Value) error {
 	return errors.Join(problems...)
 }
 
-// Claim implements [kind.Spec].
-func (s *spec) Claim() kind.Claim { return kind.Claim{} }
+// Claims implements [kind.Spec].
+func (s *spec) Claims() []kind.Claim {
+	if s.Creates == "" {
+		return nil
+	}
+	return []kind.Claim{{Thing: host.Thing{Class: host.PathClass, Name: string(s.Creates)}, Hold: kind.Named}}
+}
 
 // Registers implements [kind.Registering].
 func (s *spec) Registers() string { return string(s.Register) }
 
-// Produces implements [kind.Producing].
-func (s *spec) Produces() string { return string(s.Creates) }
+// Unexecuted implements [kind.Registering].
+func (*spec) Unexecuted() value.Value { return result(nil, false) }
+
+// Signature implements [kind.Imperative].
+func (s *spec) Signature() []string { return s.Command().Argv }
+
+// Unaudited implements [kind.Imperative].
+func (s *spec) Unaudited(c kind.Comparison) string {
+	const reason = "an audit runs no command"
+	switch {
+	case c.Unverifiable && s.Creates != "":
+		return reason + "; an apply would run it, since " + string(s.Creates) + " does not exist"
+	case c.Unverifiable && s.Removes != "":
+		return reason + "; an apply would run it, since " + string(s.Removes) + " exists"
+	}
+	return reason
+}
 
 // Observe implements [kind.Spec].
 func (s *spec) Observe(q *host.Query) {
@@ -80,7 +97,7 @@ type command struct {
 
 // Compare implements [kind.Resource].
 func (c command) Compare(s *host.State) (kind.Comparison, error) {
-	run := kind.Comparison{Blind: true, Opaque: true}
+	run := kind.Comparison{Unverifiable: true, HasSideEffects: true}
 	guard := string(c.Creates + c.Removes)
 	if guard == "" {
 		return run, nil
@@ -91,7 +108,7 @@ func (c command) Compare(s *host.State) (kind.Comparison, error) {
 	case exists && c.Creates != "":
 		return kind.Comparison{Guard: guard + " exists"}, nil
 	case !exists && c.Removes != "":
-		return kind.Comparison{Guard: guard + " does not exist", Presumes: guard}, nil
+		return kind.Comparison{Guard: guard + " does not exist", Missing: guard}, nil
 	}
 	return run, nil
 }
@@ -104,11 +121,14 @@ func (c command) Steps(*host.State, kind.Comparison) ([]change.Step, error) {
 // Predict implements [change.Step]. Nothing can be said of a command.
 func (command) Predict(*host.State) {}
 
+// Undo implements [change.Action].
+func (command) Undo(*host.State) change.Undo { return nil }
+
 // Perform implements [change.Action].
-func (c command) Perform(changer *change.Changer) (change.Report, error) {
+func (c command) Perform(target change.Target) (change.Report, error) {
 	cmd := c.Command()
 	cmd.Dir, cmd.Env = string(c.Cwd), c.Env.Assignments()
-	out, err := changer.Run(cmd)
+	out, err := target.Run(cmd)
 	if err != nil {
 		return change.Report{}, err
 	}
@@ -123,9 +143,6 @@ func (c command) Perform(changer *change.Changer) (change.Report, error) {
 	}
 	return change.Report{Unchanged: !changed, Result: result(&out, changed)}, nil
 }
-
-// Unexecuted is the register of a command that did not need to run.
-func Unexecuted() value.Value { return result(nil, false) }
 
 func result(out *change.Output, changed bool) value.Value {
 	execution, complete := "not_run", change.Output{}

@@ -26,7 +26,7 @@ func (a access) observe(q *host.Query) {
 // compare adds the ways in which e departs from a. An account that does not exist owns nothing.
 func (a access) compare(c *kind.Comparison, s *host.State, e host.Entry) error {
 	if e.Guessed && a != (access{}) {
-		c.Blind, c.Presumes = true, "the owner and mode of "+e.Path
+		c.Unverifiable, c.Missing = true, "the owner and mode of "+e.Path
 		return nil
 	}
 	for _, d := range []struct {

@@ -11,8 +11,8 @@ import (
 	"github.com/sinter/sinter/pkg/internal/target/host"
 )
 
-// NewDirectory returns the Spec of the type directory.
-func NewDirectory(string) kind.Spec { return &directory{} }
+// Directory is the type directory.
+var Directory = kind.Kind{Name: "directory", Functions: []string{"file.directory"}, New: func(string) kind.Spec { return &directory{} }}
 
 type directory struct {
 	located
@@ -28,6 +28,9 @@ func (d *directory) Check(with value.Value) error {
 	}
 	return nil
 }
+
+// Claims implements [kind.Spec].
+func (d *directory) Claims() []kind.Claim { return d.claims(host.Directory) }
 
 // Observe implements [kind.Spec].
 func (d *directory) Observe(q *host.Query) {
@@ -52,6 +55,7 @@ func (d *directory) Compare(s *host.State) (c kind.Comparison, err error) {
 	if err != nil {
 		return c, err
 	}
+	c.Lists = []kind.List{{Dimension: "purge", Counted: "unmanaged"}}
 	for _, stray := range strays {
 		c.Differ("purge", stray.Path, string(host.Absent))
 	}

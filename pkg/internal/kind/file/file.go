@@ -9,8 +9,10 @@ import (
 	"github.com/sinter/sinter/pkg/internal/target/host"
 )
 
-// New returns the Spec of the type file.
-func New(function string) kind.Spec {
+// File is the type file.
+var File = kind.Kind{Name: "file", Functions: []string{"file.managed", "file.absent"}, New: newFile}
+
+func newFile(function string) kind.Spec {
 	if function == "file.absent" {
 		return &anything{}
 	}

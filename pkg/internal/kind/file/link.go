@@ -11,8 +11,10 @@ import (
 	"github.com/sinter/sinter/pkg/internal/target/host"
 )
 
-// NewLink returns the Spec of the type link.
-func NewLink(function string) kind.Spec {
+// Link is the type link.
+var Link = kind.Kind{Name: "link", Functions: []string{"file.symlink"}, New: newLink}
+
+func newLink(function string) kind.Spec {
 	if function != "" {
 		return &symlinkState{}
 	}
@@ -49,6 +51,9 @@ func (l *linkSpec) Check(with value.Value) error {
 	}
 	return nil
 }
+
+// Claims implements [kind.Spec].
+func (l *linkSpec) Claims() []kind.Claim { return l.claims(host.Link) }
 
 // Observe implements [kind.Spec].
 func (l *linkSpec) Observe(q *host.Query) { q.Entry(l.path()) }

@@ -11,8 +11,8 @@ import (
 	"github.com/sinter/sinter/pkg/internal/target/host"
 )
 
-// NewMerge returns the Spec of the type file_merge.
-func NewMerge(string) kind.Spec { return &mergeSpec{} }
+// Merge is the type file_merge.
+var Merge = kind.Kind{Name: "file_merge", New: func(string) kind.Spec { return &mergeSpec{} }}
 
 // mergeSpec manages part of a file. Its state is that of the part.
 type mergeSpec struct {
@@ -26,11 +26,11 @@ type mergeSpec struct {
 // Check implements [kind.Spec].
 func (m *mergeSpec) Check(with value.Value) error { return merge.Check(with) }
 
-// Claim implements [kind.Spec].
-func (m *mergeSpec) Claim() kind.Claim {
-	claim := m.located.Claim()
-	claim.Shared = true
-	return claim
+// Claims implements [kind.Spec].
+func (m *mergeSpec) Claims() []kind.Claim {
+	claims := m.located.Claims()
+	claims[0].Hold = kind.Shared
+	return claims
 }
 
 // Observe implements [kind.Spec].

@@ -27,9 +27,11 @@ type located struct {
 
 func (l located) path() string { return string(l.Path) }
 
-// Claim implements [kind.Spec].
-func (l located) Claim() kind.Claim {
-	return kind.Claim{Class: kind.PathClass, Name: l.path()}
+// Claims implements [kind.Spec] for the kinds that manage a regular file.
+func (l located) Claims() []kind.Claim { return l.claims(host.File) }
+
+func (l located) claims(what host.Type) []kind.Claim {
+	return []kind.Claim{kind.PathClaim(l.path(), what)}
 }
 
 // parentage is the field that allows missing directories to be made.
@@ -43,7 +45,7 @@ func (l located) compareType(c *kind.Comparison, place host.Place, want host.Typ
 	switch {
 	case !place.Exists() && l.Absent():
 		if len(place.Missing) > 0 && place.Obstacle == nil {
-			c.Presumes = "the directory " + place.Missing[0]
+			c.Missing = "the directory " + place.Missing[0]
 		}
 	case !place.Exists():
 		c.Differ("state", string(host.Absent), string(want))
@@ -62,7 +64,7 @@ func (l located) expect(place host.Place, want host.Type) error {
 	if !place.Exists() || place.Type == want {
 		return nil
 	}
-	return fmt.Errorf("cannot manage %s: it is a %s, not a %s (remove it, or choose another path)", l.Path, place.Type, want)
+	return host.Public(fmt.Errorf("cannot manage %s: it is a %s, not a %s (remove it, or choose another path)", l.Path, place.Type, want))
 }
 
 // edit returns the step that puts e in the place.
@@ -82,9 +84,9 @@ func makeWay(s *host.State, place host.Place, allowed bool) ([]change.Step, host
 	}
 	switch {
 	case place.Obstacle != nil:
-		return nil, host.Entry{}, fmt.Errorf("cannot create %s: %w", place.Path, place.Obstacle)
+		return nil, host.Entry{}, host.Public(fmt.Errorf("cannot create %s: %w", place.Path, place.Obstacle))
 	case len(place.Missing) > 0 && !allowed:
-		return nil, host.Entry{}, fmt.Errorf("cannot create %s: %s does not exist (add a directory resource before this one, or parents: true)", place.Path, path.Dir(place.Path))
+		return nil, host.Entry{}, host.Public(fmt.Errorf("cannot create %s: %s does not exist (add a directory resource before this one, or parents: true)", place.Path, path.Dir(place.Path)))
 	}
 	var steps []change.Step
 	parent := place.Parent

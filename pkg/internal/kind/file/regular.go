@@ -58,7 +58,7 @@ func (r regular) Compare(s *host.State) (c kind.Comparison, err error) {
 	}
 	kept := r.compareType(&c, place, host.File)
 	if r.content != nil && (!place.Exists() || kept && place.Digest != r.content.Digest) {
-		c.Content = &kind.ContentChange{Old: place.Entry, New: *r.content}
+		c.Contents = []kind.ContentChange{{Old: place.Entry, New: *r.content}}
 		if kept {
 			c.Differ(kind.ContentDimension, fmt.Sprintf("%d bytes", place.Size), fmt.Sprintf("%d bytes", r.content.Size))
 		}
@@ -94,7 +94,7 @@ func (r regular) Steps(s *host.State, c kind.Comparison) ([]change.Step, error) 
 	if write.New.Metadata, err = r.resolve(s, place, parent, mode); err != nil {
 		return nil, err
 	}
-	if c.Content != nil || !place.Exists() {
+	if c.Contents != nil || !place.Exists() {
 		if err := refuseVirtual(place.Path); err != nil {
 			return nil, err
 		}

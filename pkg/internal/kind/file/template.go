@@ -8,8 +8,10 @@ import (
 	"github.com/sinter/sinter/pkg/internal/target/host"
 )
 
-// NewTemplate returns the Spec of the type template.
-func NewTemplate(function string) kind.Spec {
+// Template is the type template.
+var Template = kind.Kind{Name: "template", Functions: []string{"file.managed"}, New: newTemplate}
+
+func newTemplate(function string) kind.Spec {
 	if function != "" {
 		return &inlineTemplate{}
 	}

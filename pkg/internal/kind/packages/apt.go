@@ -27,7 +27,7 @@ func (apt) split(declared string) (name, arch string) {
 
 // isArch takes a bare name for the native package, as apt does. Dpkg's own is always native.
 func (apt) isArch(h *host.State, have, want string) bool {
-	dpkg, _ := h.Packages("dpkg")
+	dpkg, _ := recordsOf(h, "dpkg")
 	if have == want || have == "" || len(dpkg) == 0 {
 		return true
 	}
@@ -47,7 +47,7 @@ func (apt) refresh() []string { return []string{"apt-get", "--quiet", "update"} 
 // Where it cannot tell, a package that the lists lack still causes a refresh.
 func (apt) reconfigured(r runner) bool {
 	argv := []string{"find", "/etc/apt", "-newercc", "/var/lib/apt/lists/partial", "-print", "-quit"}
-	out, err := r.changer.Tool(change.Command{Argv: argv, Timeout: managerTimeout}, "")
+	out, err := r.target.Tool(change.Command{Argv: argv, Timeout: managerTimeout}, "")
 	return err == nil && out.Code == 0 && out.Stdout.Text != ""
 }
 

@@ -15,7 +15,7 @@ type standing struct {
 	wanted
 	manager manager
 	// onDisk holds the records that are the package, and others the rest of its name.
-	onDisk, others []host.Package
+	onDisk, others []Package
 	held           bool
 }
 
@@ -23,7 +23,7 @@ func (s stateSpec) standing(h *host.State) (standing, error) {
 	st := standing{manager: managerOf(h.Facts)}
 	st.name, st.arch = st.manager.split(string(s.Name))
 	st.version = string(s.Version)
-	records, err := h.Packages(st.name)
+	records, err := recordsOf(h, st.name)
 	if err != nil {
 		return st, err
 	}
@@ -45,8 +45,8 @@ func (s stateSpec) Compare(h *host.State) (kind.Comparison, error) {
 	if err != nil {
 		return c, err
 	}
-	atVersion := func(p host.Package) bool { return st.manager.isVersion(p.Version, st.version) }
-	switch broken := slices.IndexFunc(st.onDisk, host.Package.Broken); {
+	atVersion := func(p Package) bool { return st.manager.isVersion(p.Version, st.version) }
+	switch broken := slices.IndexFunc(st.onDisk, Package.Broken); {
 	case broken >= 0:
 		c.Differ("state", st.onDisk[broken].Status, s.State)
 	case s.State == absent && len(st.onDisk) > 0:
@@ -56,7 +56,7 @@ func (s stateSpec) Compare(h *host.State) (kind.Comparison, error) {
 	case s.State == present && st.version != "" && !slices.ContainsFunc(st.onDisk, atVersion):
 		c.Differ("version", cmp.Or(st.onDisk[0].Version, "one chosen by the host"), st.version)
 	}
-	c.Opaque = len(c.Differences) > 0
+	c.HasSideEffects = len(c.Differences) > 0
 	return c, nil
 }
 
@@ -66,7 +66,7 @@ func (s stateSpec) Steps(h *host.State, c kind.Comparison) ([]change.Step, error
 		return nil, err
 	}
 	t := transaction{standing: st, remove: s.State == absent, refresh: s.Refresh, env: s.Env.Assignments(), root: h.Self.UID == 0}
-	broken := slices.IndexFunc(st.onDisk, host.Package.Broken)
+	broken := slices.IndexFunc(st.onDisk, Package.Broken)
 	switch {
 	case st.held:
 		return nil, fmt.Errorf("cannot %s: the package is held (release it with apt-mark unhold)", t.doing())

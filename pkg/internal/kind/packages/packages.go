@@ -66,8 +66,10 @@ type stateSpec struct {
 	Refresh bool `field:"refresh,public" doc:"Whether to refresh the package lists before the change."`
 }
 
-// New returns an empty package, for a state file's function or for "".
-func New(function string) kind.Spec {
+// Kind is the type package.
+var Kind = kind.Kind{Name: "package", Functions: []string{"pkg.installed", "pkg.removed"}, New: newSpec}
+
+func newSpec(function string) kind.Spec {
 	if function == "" {
 		return &spec{}
 	}
@@ -82,10 +84,15 @@ func (s *spec) Check(with value.Value) error {
 	return errors.Join(conflict, kind.CheckEnv(with))
 }
 
-// Claim is empty, since several resources may name one package.
-func (s *spec) Claim() kind.Claim { return kind.Claim{} }
+// Claims are shared, since several resources may name one package, and each may bring others.
+func (s *spec) Claims() []kind.Claim {
+	return []kind.Claim{
+		{Thing: host.Thing{Class: "package", Name: string(s.Name)}, Hold: kind.Shared},
+		{Thing: host.Thing{Class: "package database"}, Hold: kind.Shared},
+	}
+}
 
-func (s *spec) Observe(q *host.Query) { q.Packages() }
+func (s *spec) Observe(q *host.Query) { database.Ask(q, "") }
 
 func (s *spec) Bind(kind.Inputs) (kind.Resource, error) { return stateSpec{spec: *s}, nil }
 

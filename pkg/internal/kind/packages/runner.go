@@ -18,7 +18,7 @@ const (
 
 // runner runs one manager's programs on a host.
 type runner struct {
-	changer *change.Changer
+	target  change.Target
 	manager manager
 	env     []string
 }
@@ -26,7 +26,7 @@ type runner struct {
 func (r runner) run(argv []string) (change.Output, error) {
 	// Gettext ranks LANGUAGE above LC_ALL, and the manager's English is read here.
 	cmd := change.Command{Argv: argv, Env: slices.Concat(r.env, r.manager.environment(), []string{"LANGUAGE="}), Dir: "/", Timeout: managerTimeout}
-	return outwaitLock(r.manager, func() (change.Output, error) { return r.changer.Run(cmd) })
+	return outwaitLock(r.manager, func() (change.Output, error) { return r.target.Run(cmd) })
 }
 
 // outwaitLock runs again while the manager is locked. Apt's own option for that covers only some of its locks.
@@ -55,20 +55,30 @@ func (r runner) ask(argv ...string) (string, error) {
 	return out.Stdout.Text, err
 }
 
+// The events that the package lists go through in one login.
+const (
+	refreshTried = "package lists: refresh tried"
+	refreshed    = "package lists: refreshed"
+)
+
+// sourcesEdited reports whether this run has changed a repository since the last refresh.
+func (r runner) sourcesEdited() bool {
+	return r.target.Log.WroteSince(refreshed, "/etc/apt") || r.target.Log.WroteSince(refreshed, "/etc/yum.repos.d")
+}
+
 func (r runner) refresh() error {
-	lists := &r.changer.Lists
-	lists.Refreshed = true
+	r.target.Log.Mark(refreshTried)
 	if _, err := r.ask(r.manager.refresh()...); err != nil {
 		return fmt.Errorf("cannot refresh the package lists: %w", err)
 	}
-	lists.Stale = false
+	r.target.Log.Mark(refreshed)
 	return nil
 }
 
 // inventory returns the names of the packages that are on disk.
 func (r runner) inventory() (map[string]bool, error) {
 	argv := r.manager.inventory()
-	out, err := r.changer.Tool(change.Command{Argv: argv, Timeout: managerTimeout}, "")
+	out, err := r.target.Tool(change.Command{Argv: argv, Timeout: managerTimeout}, "")
 	if err == nil && out.Code != 0 {
 		err = out.Failure(argv[0])
 	}

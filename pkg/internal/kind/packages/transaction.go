@@ -27,12 +27,14 @@ func (t transaction) doing() string {
 func (t transaction) Predict(h *host.State) {
 	records := slices.Clone(t.others)
 	if !t.remove {
-		records = append(records, host.Package{Name: t.name, Arch: t.arch, Version: t.version, Status: host.Installed})
+		records = append(records, Package{Name: t.name, Arch: t.arch, Version: t.version, Status: Installed})
 	}
-	h.PredictPackages(t.name, records)
+	predictRecords(h, t.name, records)
 }
 
-func (t transaction) Perform(c *change.Changer) (change.Report, error) {
+func (transaction) Undo(*host.State) change.Undo { return nil }
+
+func (t transaction) Perform(c change.Target) (change.Report, error) {
 	report, err := t.perform(runner{c, t.manager, t.env})
 	if err != nil {
 		err = fmt.Errorf("cannot %s: %w", t.doing(), err)
@@ -41,11 +43,11 @@ func (t transaction) Perform(c *change.Changer) (change.Report, error) {
 }
 
 func (t transaction) perform(r runner) (change.Report, error) {
-	var report change.Report
+	report := change.Report{BringsUnits: true}
 	if !t.root {
 		return report, change.Untouched(errors.New("only root can (use --sudo)"))
 	}
-	if lists := r.changer.Lists; lists.Stale || t.refresh && !lists.Refreshed || !t.remove && t.manager.reconfigured(r) {
+	if r.sourcesEdited() || t.refresh && !r.target.Log.Marked(refreshTried) || !t.remove && t.manager.reconfigured(r) {
 		if err := r.refresh(); err != nil {
 			return report, change.Untouched(err)
 		}
@@ -55,7 +57,7 @@ func (t transaction) perform(r runner) (change.Report, error) {
 		return report, change.Untouched(err)
 	}
 	outdated, err := t.attempt(r)
-	if outdated && !r.changer.Lists.Refreshed {
+	if outdated && !r.target.Log.Marked(refreshTried) {
 		// One broken source fails a refresh, while the others may well have the package.
 		refreshErr := r.refresh()
 		if _, err = t.attempt(r); err != nil && refreshErr != nil {

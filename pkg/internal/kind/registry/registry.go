@@ -2,7 +2,6 @@
 package registry
 
 import (
-	"maps"
 	"slices"
 
 	"github.com/sinter/sinter/pkg/internal/kind"
@@ -11,35 +10,53 @@ import (
 	"github.com/sinter/sinter/pkg/internal/kind/file"
 	"github.com/sinter/sinter/pkg/internal/kind/packages"
 	"github.com/sinter/sinter/pkg/internal/kind/service"
+	"github.com/sinter/sinter/pkg/internal/target/change"
 )
 
-type entry struct {
-	spec func(function string) kind.Spec
-	// functions are those of state files that load into this type.
-	functions []string
-}
-
-var registry = map[string]entry{
-	"command":    {command.New, []string{"cmd.run"}},
-	"directory":  {file.NewDirectory, []string{"file.directory"}},
-	"file":       {file.New, []string{"file.managed", "file.absent"}},
-	"file_merge": {file.NewMerge, nil},
-	"group":      {account.NewGroup, []string{"group.present", "group.absent"}},
-	"link":       {file.NewLink, []string{"file.symlink"}},
-	"package":    {packages.New, []string{"pkg.installed", "pkg.removed"}},
-	"service":    {service.New, []string{"service.running", "service.dead", "service.enabled"}},
-	"template":   {file.NewTemplate, []string{"file.managed"}},
-	"user":       {account.NewUser, []string{"user.present", "user.absent"}},
+var kinds = []kind.Kind{
+	account.Group,
+	account.User,
+	command.Kind,
+	file.Directory,
+	file.File,
+	file.Link,
+	file.Merge,
+	file.Template,
+	packages.Kind,
+	service.Kind,
 }
 
 // Lookup returns a fresh Spec to decode into. The function is that of a state file, or empty for a recipe.
-func Lookup(typ, function string) (kind.Spec, bool) {
-	k, known := registry[typ]
-	if !known || function != "" && !slices.Contains(k.functions, function) {
-		return nil, false
+func Lookup(name, function string) (kind.Spec, bool) {
+	for _, k := range kinds {
+		if k.Name == name && (function == "" || slices.Contains(k.Functions, function)) {
+			return k.New(function), true
+		}
 	}
-	return k.spec(function), true
+	return nil, false
 }
 
 // Types lists the types by name.
-func Types() []string { return slices.Sorted(maps.Keys(registry)) }
+func Types() (names []string) {
+	for _, k := range kinds {
+		names = append(names, k.Name)
+	}
+	slices.Sort(names)
+	return names
+}
+
+// NewUndo returns a fresh Undo of the given name to decode into.
+func NewUndo(name string) (change.Undo, bool) {
+	undos := []change.Undo{new(change.EditUndo)}
+	for _, k := range kinds {
+		if k.NewUndo != nil {
+			undos = append(undos, k.NewUndo())
+		}
+	}
+	for _, undo := range undos {
+		if undo.Traits().Name == name {
+			return undo, true
+		}
+	}
+	return nil, false
+}

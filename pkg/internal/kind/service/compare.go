@@ -5,6 +5,7 @@ import (
 	"strconv"
 
 	"github.com/sinter/sinter/pkg/internal/kind"
+	"github.com/sinter/sinter/pkg/internal/kind/systemd"
 	"github.com/sinter/sinter/pkg/internal/target/host"
 )
 
@@ -27,12 +28,12 @@ var fixedAtBoot = map[string]string{
 
 func (s service) Compare(h *host.State) (kind.Comparison, error) {
 	var c kind.Comparison
-	unit, err := h.Unit(s.Unit())
+	unit, err := systemd.Units.Get(h, s.Unit())
 	if err != nil {
 		return c, err
 	}
 	if !unit.Found() {
-		c.Presumes = "the unit " + s.Unit()
+		c.Missing = "the unit " + s.Unit()
 	}
 	s.compareState(unit, &c)
 	if s.Enabled != nil {
@@ -42,11 +43,12 @@ func (s service) Compare(h *host.State) (kind.Comparison, error) {
 		c.Notes = append(c.Notes, "the unit "+s.Unit()+" does not exist")
 	}
 	// A start makes directories and starts other units, and enabling makes aliases.
-	c.Opaque = len(c.Differences) > 0
+	c.HasSideEffects = len(c.Differences) > 0
+	c.Details = s.details(c)
 	return c, nil
 }
 
-func (s service) compareState(unit host.Unit, c *kind.Comparison) {
+func (s service) compareState(unit systemd.Unit, c *kind.Comparison) {
 	switch observed := activity(unit); {
 	case s.State == "":
 	case s.State == running && observed == running && s.restart:
@@ -60,7 +62,7 @@ func (s service) compareState(unit host.Unit, c *kind.Comparison) {
 }
 
 // activity is running, stopped, or systemd's word for what is neither.
-func activity(unit host.Unit) string {
+func activity(unit systemd.Unit) string {
 	switch unit.ActiveState {
 	case "active", "reloading", "refreshing":
 		return running
@@ -70,7 +72,7 @@ func activity(unit host.Unit) string {
 	return unit.ActiveState
 }
 
-func (s service) compareBoot(unit host.Unit, c *kind.Comparison) {
+func (s service) compareBoot(unit systemd.Unit, c *kind.Comparison) {
 	// Enabled-runtime does not count: it ends with the next boot.
 	enabled := unit.UnitFileState == "enabled"
 	why, fixed := fixedAtBoot[unit.UnitFileState]

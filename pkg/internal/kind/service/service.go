@@ -7,6 +7,7 @@ import (
 	"github.com/sinter/sinter/pkg/internal/kind/systemd"
 	"github.com/sinter/sinter/pkg/internal/syntax/diag"
 	"github.com/sinter/sinter/pkg/internal/syntax/value"
+	"github.com/sinter/sinter/pkg/internal/target/change"
 	"github.com/sinter/sinter/pkg/internal/target/host"
 )
 
@@ -24,8 +25,12 @@ type spec struct {
 	function string
 }
 
-// New returns an empty service, for a state file's function or for "".
-func New(function string) kind.Spec { return &spec{function: function} }
+// Kind is the type service.
+var Kind = kind.Kind{
+	Name: "service", Functions: []string{"service.running", "service.dead", "service.enabled"},
+	New:     func(function string) kind.Spec { return &spec{function: function} },
+	NewUndo: func() change.Undo { return new(systemd.JobUndo) },
+}
 
 func (s *spec) Check(with value.Value) error {
 	if !with.Has("state") && !with.Has("enabled") {
@@ -34,12 +39,20 @@ func (s *spec) Check(with value.Value) error {
 	return nil
 }
 
-// Claim is empty, since several resources may name one service.
-func (s *spec) Claim() kind.Claim { return kind.Claim{} }
+// Claims are shared, since several resources may name one service.
+func (s *spec) Claims() []kind.Claim {
+	return []kind.Claim{{Thing: systemd.Thing(s.Unit()), Hold: kind.Shared}}
+}
+
+func (s *spec) Handler(action string, sensitive bool) kind.Handler {
+	return Handler{Service: s.Unit(), Action: action, Sensitive: sensitive}.Steps()
+}
+
+func (s *spec) Restartable() bool { return s.function == "service.running" }
 
 func (s *spec) Unit() string { return s.Name.Full() }
 
-func (s *spec) Observe(q *host.Query) { q.Unit(s.Unit()) }
+func (s *spec) Observe(q *host.Query) { systemd.Units.Ask(q, s.Unit()) }
 
 func (s *spec) Bind(in kind.Inputs) (kind.Resource, error) {
 	return service{spec: s, sensitive: in.Sensitive()}, nil
@@ -52,9 +65,9 @@ type service struct {
 	restart bool
 }
 
-func (s service) Declares() string { return s.State }
+func (s service) Stopped() (_, declared bool) { return s.State == stopped, s.State != "" }
 
-func (s service) Restarting() kind.Service {
+func (s service) Restarting() kind.Resource {
 	s.restart = true
 	return s
 }

@@ -14,7 +14,7 @@ import (
 
 // Steps refuses before the first job what a later one is sure to fail at.
 func (s service) Steps(h *host.State, c kind.Comparison) ([]change.Step, error) {
-	unit, err := h.Unit(s.Unit())
+	unit, err := systemd.Units.Get(h, s.Unit())
 	if err != nil {
 		return nil, err
 	}
@@ -54,7 +54,7 @@ func (s service) verbs(c kind.Comparison) []string {
 	return verbs
 }
 
-func obstacle(verb string, unit host.Unit) error {
+func obstacle(verb string, unit systemd.Unit) error {
 	why, fixed := fixedAtBoot[unit.UnitFileState]
 	switch {
 	case verb != systemd.Start && verb != systemd.Restart && verb != systemd.Enable:
@@ -74,7 +74,8 @@ var pastTense = map[string]string{
 	systemd.Enable: "enabled", systemd.Disable: "disabled",
 }
 
-func (s service) Details(c kind.Comparison) *stream.ServiceDetails {
+// details describes the steps for a state file's report.
+func (s service) details(c kind.Comparison) *stream.ServiceDetails {
 	if s.function == "" {
 		return nil
 	}
@@ -85,5 +86,5 @@ func (s service) Details(c kind.Comparison) *stream.ServiceDetails {
 	if done == nil {
 		done = []string{"none"}
 	}
-	return &stream.ServiceDetails{Action: strings.Join(done, ", "), Manager: "systemd"}
+	return &stream.ServiceDetails{Name: string(s.Name), Action: strings.Join(done, ", "), Manager: "systemd"}
 }

@@ -74,3 +74,16 @@ func (a account) cause(verb string) (untouched bool, cause error) {
 	}
 	return false, errors.New("systemctl failed")
 }
+
+// shorten cuts the long lines of a unit's log, once what is sensitive in them has been masked.
+func shorten(log string, mask func(string) string) string {
+	const maxLine = 300
+	if mask != nil {
+		log = mask(log)
+	}
+	lines := strings.Split(log, "\n")
+	for i, line := range lines {
+		lines[i] = line[:min(len(line), maxLine)]
+	}
+	return strings.Join(lines, "\n")
+}

@@ -44,7 +44,7 @@ type Job struct {
 // Predict tells the state what the job will make of the unit.
 func (j Job) Predict(s *host.State) {
 	name := UnitName(j.Unit).Full()
-	unit, err := s.Unit(name)
+	unit, err := Units.Get(s, name)
 	if err != nil {
 		return // a unit that was never observed has no state to carry forward
 	}
@@ -58,11 +58,11 @@ func (j Job) Predict(s *host.State) {
 	case Disable:
 		unit.UnitFileState = "disabled"
 	}
-	s.PredictUnit(name, unit)
+	Units.Predict(s, name, unit)
 }
 
 // Perform runs the job and waits for its end.
-func (j Job) Perform(c *change.Changer) (change.Report, error) {
+func (j Job) Perform(c change.Target) (change.Report, error) {
 	j.Unit = UnitName(j.Unit).Full()
 	flag := map[bool]string{true: "yes"}
 	argv := []string{"sh", "-c", jobScript, "sinter", j.Verb, j.Unit, flag[!j.Sensitive], flag[j.KeepName]}
@@ -72,6 +72,7 @@ func (j Job) Perform(c *change.Changer) (change.Report, error) {
 	}
 	a := parseAccount(out.Stdout.Text)
 	if out.Code != 0 {
+		a.said = shorten(a.said, out.Mask)
 		return change.Report{}, j.failure(a)
 	}
 	var report change.Report
@@ -89,7 +90,7 @@ func (j Job) Perform(c *change.Changer) (change.Report, error) {
 }
 
 // DaemonReload has the manager read its input again.
-func DaemonReload(c *change.Changer) error {
+func DaemonReload(c change.Runner) error {
 	out, err := c.Tool(change.Command{Argv: []string{"systemctl", "--no-ask-password", "daemon-reload"}, Timeout: reloadTimeout}, "")
 	switch {
 	case err != nil:

@@ -40,7 +40,7 @@ fail() {
 	[ -z "${said:-}" ] || printf '%s\n' "$said"
 	if [ -n "$logs" ]; then
 		journalctl --sync 2>/dev/null
-		journalctl --quiet --no-pager --output=cat --lines=12 --unit="$unit" 2>/dev/null | cut -c1-300
+		journalctl --quiet --no-pager --output=cat --lines=12 --unit="$unit" 2>/dev/null
 	fi
 	exit 1
 }

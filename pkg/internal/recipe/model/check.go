@@ -177,7 +177,7 @@ func (c *compiler) checkTemplate(d *draft, t kind.Template, scope expr.Scope) er
 type skipped struct{}
 
 func (skipped) Check(value.Value) error { return nil }
-func (skipped) Claim() kind.Claim       { return kind.Claim{} }
+func (skipped) Claims() []kind.Claim    { return nil }
 func (skipped) Observe(*host.Query)     {}
 
 func (skipped) Bind(kind.Inputs) (kind.Resource, error) {

@@ -5,36 +5,38 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/sinter/sinter/pkg/internal/target/host"
+
 	"github.com/sinter/sinter/pkg/internal/kind"
 	"github.com/sinter/sinter/pkg/internal/syntax/value"
 )
 
 // checkClaims refuses two owners of one thing, unless each has a condition. Those are left to [Run.Conflicts].
 func (c *compiler) checkClaims() {
-	var claims []kind.Claim
-	claimants := map[kind.Claim][]*draft{}
+	var contested []host.Thing
+	claimants := map[host.Thing][]*draft{}
 	for _, d := range c.drafts {
 		if d.Spec == nil {
 			continue
 		}
-		claim := d.Spec.Claim()
-		if claim.Class == "" {
-			continue
-		}
-		claim.Shared = false
-		if claimants[claim] = append(claimants[claim], d); len(claimants[claim]) == 2 {
-			claims = append(claims, claim)
+		for _, claim := range d.Spec.Claims() {
+			if claim.Hold == kind.Named {
+				continue
+			}
+			if claimants[claim.Thing] = append(claimants[claim.Thing], d); len(claimants[claim.Thing]) == 2 {
+				contested = append(contested, claim.Thing)
+			}
 		}
 	}
-	for _, claim := range claims {
-		c.checkRivals(claim, claimants[claim])
+	for _, thing := range contested {
+		c.checkRivals(thing, claimants[thing])
 	}
 }
 
-func (c *compiler) checkRivals(claim kind.Claim, rivals []*draft) {
-	owner := slices.IndexFunc(rivals, func(d *draft) bool { return d.exclusive() && !d.Conditional() })
+func (c *compiler) checkRivals(thing host.Thing, rivals []*draft) {
+	owner := slices.IndexFunc(rivals, func(d *draft) bool { return d.owns(thing) && !d.Conditional() })
 	if owner < 0 {
-		owner = slices.IndexFunc(rivals, func(d *draft) bool { return d.exclusive() })
+		owner = slices.IndexFunc(rivals, func(d *draft) bool { return d.owns(thing) })
 	}
 	if owner < 0 {
 		return
@@ -50,9 +52,9 @@ func (c *compiler) checkRivals(claim kind.Claim, rivals []*draft) {
 		if d.State != nil {
 			advice = "remove one"
 		}
-		c.blame(second, fmt.Errorf("%q and %q both own the %s %q%s: %s", first.Label(), second.Label(), claim.Class, claim.Name, also(first.at), advice))
+		c.blame(second, fmt.Errorf("%q and %q both own the %s %q%s: %s", first.Label(), second.Label(), thing.Class, thing.Name, also(first.at), advice))
 	}
-	c.program.rivals = append(c.program.rivals, nodes)
+	c.program.rivals = append(c.program.rivals, rivalry{thing, nodes})
 }
 
 // paths lists the target's paths that a node owns or produces.
@@ -60,16 +62,23 @@ func (n *Node) paths() (paths []string) {
 	if n.Spec == nil {
 		return nil
 	}
-	if claim := n.Spec.Claim(); claim.Class == kind.PathClass {
-		paths = append(paths, claim.Name)
-	}
-	if producer, ok := n.Spec.(kind.Producing); ok && producer.Produces() != "" {
-		paths = append(paths, producer.Produces())
+	for _, claim := range n.Spec.Claims() {
+		if claim.Class == host.PathClass {
+			paths = append(paths, claim.Name)
+		}
 	}
 	return paths
 }
 
-func (n *Node) exclusive() bool { return !n.Spec.Claim().Shared }
+// rivalry holds the nodes that claim one thing, whose conditions must keep them apart.
+type rivalry struct {
+	thing host.Thing
+	nodes []*Node
+}
+
+func (n *Node) owns(thing host.Thing) bool {
+	return slices.ContainsFunc(n.Spec.Claims(), func(c kind.Claim) bool { return c.Thing == thing && c.Owns() })
+}
 
 // Conditional reports whether the node has a `when`.
 func (n *Node) Conditional() bool { return n.when.get().Kind != value.Null }
@@ -80,18 +89,17 @@ func (r *Run) Conflicts() error {
 	var problems []error
 	for _, rivals := range r.program.rivals {
 		// A condition that cannot be evaluated fails its resource when that is reached.
-		holding := slices.DeleteFunc(slices.Clone(rivals), func(n *Node) bool {
+		holding := slices.DeleteFunc(slices.Clone(rivals.nodes), func(n *Node) bool {
 			holds, err := r.Condition(n)
 			return err != nil || !holds.IsTrue()
 		})
-		owner := slices.IndexFunc(holding, (*Node).exclusive)
+		owner := slices.IndexFunc(holding, func(n *Node) bool { return n.owns(rivals.thing) })
 		if owner < 0 || len(holding) < 2 {
 			continue
 		}
 		first, second := holding[0], holding[max(owner, 1)]
-		claim := first.Spec.Claim()
 		problems = append(problems, fmt.Errorf("%q and %q both own the %s %q, and both their conditions hold on this host (narrow one when)",
-			first.Label(), second.Label(), claim.Class, claim.Name))
+			first.Label(), second.Label(), rivals.thing.Class, rivals.thing.Name))
 	}
 	return errors.Join(problems...)
 }

@@ -4,6 +4,8 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/sinter/sinter/pkg/internal/kind/service"
+
 	"github.com/sinter/sinter/pkg/internal/kind"
 	"github.com/sinter/sinter/pkg/internal/kind/systemd"
 	"github.com/sinter/sinter/pkg/internal/lang/expr"
@@ -12,29 +14,23 @@ import (
 	"github.com/sinter/sinter/pkg/internal/syntax/value"
 )
 
-// Probes are the programs that a handler runs before and after its action. Either may be nil.
-type Probes struct {
-	Check, Verify *kind.Program
-	Sensitive     bool
-}
-
-// Probes evaluates a handler's programs for this host.
-func (r *Run) Probes(h *Handler) (Probes, error) {
-	probes, err := h.probes(expr.Scope{Vars: r.program.vars, Facts: r.facts})
-	for _, program := range []*kind.Program{probes.Check, probes.Verify} {
+// BindHandler evaluates a handler for this host. Even if that fails, it says what the handler is owed as.
+func (r *Run) BindHandler(h *Handler) (service.Handler, error) {
+	bound, err := h.bind(expr.Scope{Vars: r.program.vars, Facts: r.facts})
+	for _, program := range []*kind.Program{bound.Check, bound.Verify} {
 		if program != nil && h.Sensitive {
 			for _, arg := range program.Args {
 				r.learn(string(arg))
 			}
 		}
 	}
-	return probes, err
+	return bound, err
 }
 
-func (h *Handler) probes(scope expr.Scope) (Probes, error) {
+func (h *Handler) bind(scope expr.Scope) (service.Handler, error) {
 	check, checkErr := probe("check", h.check, scope)
 	verify, verifyErr := probe("verify", h.verify, scope)
-	return Probes{Check: check, Verify: verify, Sensitive: h.Sensitive}, errors.Join(checkErr, verifyErr)
+	return service.Handler{Service: h.Service, Action: h.Action, Sensitive: h.Sensitive, Check: check, Verify: verify}, errors.Join(checkErr, verifyErr)
 }
 
 func probe(name string, written value.Value, scope expr.Scope) (program *kind.Program, err error) {
@@ -48,8 +44,8 @@ func probe(name string, written value.Value, scope expr.Scope) (program *kind.Pr
 	return program, err
 }
 
-// declareHandler checks a handler and adds it. A service that is null has been reported already.
-func (c *compiler) declareHandler(h *Handler, service value.Value) {
+// declareHandler checks a handler and adds it. A unit that is null has been reported already.
+func (c *compiler) declareHandler(h *Handler, unit value.Value) {
 	var problems []error
 	if first, taken := c.handlers[h.ID]; taken {
 		problems = append(problems, fmt.Errorf("the handler id %q is used twice%s: rename one", h.ID, also(first.at)))
@@ -57,16 +53,16 @@ func (c *compiler) declareHandler(h *Handler, service value.Value) {
 	if h.ID == "" {
 		problems = append(problems, errors.New("a handler's id is empty: give it a name"))
 	}
-	if service.Kind != value.Null {
-		problems = append(problems, field.Decode("service", service, new(systemd.UnitName)))
+	if unit.Kind != value.Null {
+		problems = append(problems, field.Decode("service", unit, new(systemd.UnitName)))
 	}
 	var user Node
 	err := errors.Join(c.checkNames(&user, field.Member{Name: "check"}, h.check), c.checkNames(&user, field.Member{Name: "verify"}, h.verify))
-	h.Service = service.Text
+	h.Service = unit.Text
 	h.Sensitive = h.Sensitive || user.Sensitive || h.check.HasSensitive() || h.verify.HasSensitive()
 	h.check.Sensitive, h.verify.Sensitive = h.Sensitive, h.Sensitive
 	if err == nil {
-		_, err = h.probes(expr.Scope{Vars: c.program.vars, Facts: c.facts})
+		_, err = h.bind(expr.Scope{Vars: c.program.vars, Facts: c.facts})
 	}
 	c.report(about(h.at, fmt.Sprintf("handler %q", h.ID), errors.Join(append(problems, err)...)))
 	c.handlers[h.ID] = h

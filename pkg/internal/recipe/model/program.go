@@ -23,8 +23,7 @@ type Program struct {
 	vars value.Value
 	// secrets holds the age file of each secret var.
 	secrets map[string]string
-	// rivals groups the nodes with one claim, whose conditions must keep them apart.
-	rivals [][]*Node
+	rivals  []rivalry
 	// readings are the controller's files that it needs, pins what resolve saw of them, and store their content.
 	readings []reading
 	pins     map[string]stream.File

@@ -61,7 +61,7 @@ handlers:
 	f.contains(f.specOf(run, p.Nodes[0]), "/HIDDEN7|HIDDEN6|")
 	f.contains(f.specOf(run, p.Nodes[1]), "|HIDDEN9|HIDDEN1|")
 	f.contains(f.specOf(run, p.Nodes[4]), "|{{ HIDDEN4 }}|")
-	probes, err := run.Probes(p.Handlers[0])
+	probes, err := run.BindHandler(p.Handlers[0])
 	f.must(err)
 	if !probes.Sensitive || probes.Check != nil || probes.Verify.Args[1] != "HIDDEN1" {
 		t.Errorf("probes are %+v", probes)

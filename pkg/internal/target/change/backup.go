@@ -7,32 +7,27 @@ import (
 	"github.com/sinter/sinter/pkg/internal/target/shell"
 )
 
-// Backup is one run's directory of copies.
-type Backup struct {
-	Dir     string
-	changer *Changer
+// BeginBackup makes the directory for a run's copies. It returns its path also after an error.
+func (c *Changer) BeginBackup(runID string) (dir string, err error) {
+	dir = path.Join(c.self.StateDir(), "backups", runID)
+	_, err = await(c.call("backup_begin", dir), "create "+dir)
+	return dir, err
 }
 
-// BeginBackup makes the directory for a run's copies. The Backup is valid also after an error.
-func (c *Changer) BeginBackup(runID string) (Backup, error) {
-	b := Backup{Dir: path.Join(c.self.StateDir(), "backups", runID), changer: c}
-	_, err := await(c.call("backup_begin", b.Dir), "create "+b.Dir)
-	return b, err
-}
-
-// Copy copies e, which the recipe named as declared, and returns where to.
-func (b Backup) Copy(declared string, e host.Entry) (string, error) {
-	destination := path.Join(b.Dir, declared)
-	_, err := await(b.call("backup", e.Dir(), e.Name(), string(e.Type), destination), "copy "+declared+" to "+b.Dir)
+// CopyToBackup copies e, which the recipe named as declared, and returns where to.
+func (c *Changer) CopyToBackup(dir, declared string, e host.Entry) (string, error) {
+	destination := path.Join(dir, declared)
+	_, err := await(c.copying("backup", e.Dir(), e.Name(), string(e.Type), destination), "copy "+declared+" to "+dir)
 	return destination, err
 }
 
-// End flushes the copies to disk.
-func (b Backup) End() error {
-	_, err := await(b.call("backup_end", b.Dir), "flush "+b.Dir)
+// EndBackup flushes the copies to disk.
+func (c *Changer) EndBackup(dir string) error {
+	_, err := await(c.copying("backup_end", dir), "flush "+dir)
 	return err
 }
 
-func (b Backup) call(function string, args ...string) *shell.Call {
-	return b.changer.session.Send(shell.Request{Function: function, Args: args, Patience: shell.Unmeasured})
+// copying sends a request that may take any time.
+func (c *Changer) copying(function string, args ...string) *shell.Call {
+	return c.session.Send(shell.Request{Function: function, Args: args, Patience: shell.Unmeasured})
 }

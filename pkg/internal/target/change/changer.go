@@ -13,7 +13,6 @@ import (
 	"fmt"
 	"strconv"
 
-	"github.com/sinter/sinter/pkg/internal/syntax/value"
 	"github.com/sinter/sinter/pkg/internal/target/host"
 	"github.com/sinter/sinter/pkg/internal/target/shell"
 )
@@ -46,28 +45,6 @@ func Tools() []string {
 	}
 }
 
-// Step is an [*Edit] or an [Action].
-type Step interface {
-	// Predict tells the state what the step will make of the host.
-	Predict(*host.State)
-}
-
-// Action is a step that runs programs.
-type Action interface {
-	Step
-	// Perform's failure means that the host may have changed, unless it is [Untouched].
-	Perform(*Changer) (Report, error)
-}
-
-// Report is what an [Action] has to say of its work.
-type Report struct {
-	// Unchanged says that it ran, and changed nothing.
-	Unchanged bool
-	Notes     []string
-	// Result is what a command offers to its register.
-	Result value.Value
-}
-
 // ErrTimeout is in the chain of the error for a program that was killed at its time limit.
 var ErrTimeout = errors.New("timed out")
 
@@ -89,19 +66,12 @@ func IsUntouched(err error) bool {
 	return ok
 }
 
-// PackageLists remembers, for one session, how fresh the package manager's lists are.
-type PackageLists struct {
-	// Stale says that a repository's configuration was edited since the last refresh.
-	Stale     bool
-	Refreshed bool
-}
-
 // Changer alters a host whose lock it holds.
 type Changer struct {
-	Lists PackageLists
-	// Behind, if set, is called each time a program is on its way, to send what should follow it without a wait.
-	Behind func()
+	// Mask becomes that of each [Output].
+	Mask func(string) string
 
+	behind  func()
 	session *shell.Session
 	self    host.Identity
 	// stage names the private directories in which this session prepares entries.

@@ -1,6 +1,10 @@
 package change
 
 import (
+	"errors"
+	"path"
+	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -32,13 +36,39 @@ func (c *Changer) Pay(debts ...string) error {
 	return err
 }
 
-// Recall returns the undo records in a folder of the state directory, labelled with their names.
-func (c *Changer) Recall(dir string) ([]shell.Part, error) {
-	reply, err := await(c.session.Send(shell.Request{Function: "recall", Args: []string{dir}, Limit: 64 << 20}), "read the undo records")
+// UndoDir is the folder, within the state directory, that holds a run's undo records.
+func UndoDir(runID string) string { return path.Join("undo", runID) }
+
+// ErrPruned means that a run's undo records have made room for those of later runs.
+var ErrPruned = errors.New("the undo records are gone")
+
+// Recall returns a run's undo records, labelled with their names. Keep is what [Changer.Prune] is given.
+func (c *Changer) Recall(runID string, keep int) ([]shell.Part, error) {
+	reply, err := await(c.session.Send(shell.Request{Function: "recall", Args: []string{runID}, Limit: 256 << 20}), "read the undo records")
 	if err != nil {
 		return nil, err
 	}
-	return reply.Parts[1:], nil
+	if _, none := reply.Part("pruned"); !none {
+		return reply.Parts[1:], nil
+	}
+	if slices.Contains(strings.Split(reply.Text("pruned"), "\n"), runID) || laterRuns(runID, reply.Text("kept")) >= keep {
+		return nil, ErrPruned
+	}
+	return nil, nil
+}
+
+// runPattern matches the time in a run id, and what all the recipes of a bundle share.
+var runPattern = regexp.MustCompile(`(?m)^(\d{8}T\d{6}Z)-[0-9a-f]{8}`)
+
+// laterRuns counts the kept runs that began after the given one. Version 1 pruned without leaving a list.
+func laterRuns(runID, kept string) int {
+	own, later := runPattern.FindStringSubmatch(runID), map[string]bool{}
+	for _, run := range runPattern.FindAllStringSubmatch(kept, -1) {
+		if own != nil && run[1] > own[1] {
+			later[run[0]] = true
+		}
+	}
+	return len(later)
 }
 
 // Discard removes undo data from the state directory.

@@ -4,6 +4,8 @@
 #   owed/NAME         an empty file for each piece of work that is owed
 #   undo/RUN/N        the undo record of one step, as a line of JSON
 #   undo/RUN/N.old    the file that the step replaced
+#   pruned            the runs whose undo data has made room for others, one to a line
+#   replaced/RUN/     the same as undo, for what a forced revert went over
 
 # state_folder PATH makes a folder in the state directory, and that too on first use.
 # A default ACL would override the umask, and pass to the copies that are kept here.
@@ -63,8 +65,16 @@ note() {
 }
 
 # recall RUN prints a run's undo records, each as a section under its name.
+# If it has none, it prints which runs were pruned and which are kept.
 recall() {
-	for kept in "$state/$1"/*[0-9]; do
+	if [ ! -d "$state/undo/$1" ]; then
+		part pruned
+		[ ! -f "$state/pruned" ] || cat -- "$state/pruned" || return
+		part kept
+		[ ! -d "$state/undo" ] || ls -- "$state/undo"
+		return
+	fi
+	for kept in "$state/undo/$1"/*[0-9]; do
 		[ -f "$kept" ] || continue
 		part "${kept##*/}"
 		# A record without its newline was cut short, so its step never ran.
@@ -88,6 +98,6 @@ prune() {
 		time=${run%%-*} rest=${run#*-}
 		[ "$time-${rest%%-*}" = "$previous" ] || left=$((left - 1))
 		previous=$time-${rest%%-*}
-		[ "$left" -ge 0 ] || rm -rf -- "./$run"
+		if [ "$left" -lt 0 ]; then printf '%s\n' "$run" >>../pruned && rm -rf -- "./$run"; fi
 	done
 }

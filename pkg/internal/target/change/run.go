@@ -32,39 +32,10 @@ type Command struct {
 	Timeout time.Duration
 }
 
-// Output is what a program left.
-type Output struct {
-	Code           int
-	Stdout, Stderr Stream
-}
-
-// Stream is one stream of a program's output.
-type Stream struct {
-	Text string
-	// Cut says that there was more than the 1 MiB that is kept.
-	Cut bool
-}
-
-// Tail returns the end of what the program said, as the reason for a failure.
-func (o Output) Tail() string {
-	const maxLines, maxBytes = 20, 4 << 10
-	text := strings.TrimSpace(strings.TrimSpace(o.Stdout.Text) + "\n" + strings.TrimSpace(o.Stderr.Text))
-	lines := strings.Split(text[max(0, len(text)-maxBytes):], "\n")
-	return strings.Join(lines[max(0, len(lines)-maxLines):], "\n")
-}
-
-// Failure words a program's bad exit.
-func (o Output) Failure(program string) error {
-	if tail := o.Tail(); tail != "" {
-		return fmt.Errorf("%s exited with code %d: %s", program, o.Code, tail)
-	}
-	return fmt.Errorf("%s exited with code %d", program, o.Code)
-}
-
 // Run runs any program, with empty input. It returns when the program does,
 // whatever that leaves running. A bad exit is not an error.
 func (c *Changer) Run(cmd Command) (Output, error) {
-	r := newRun(cmd)
+	r := c.newRun(cmd)
 	call := c.session.Send(shell.Request{Function: "run", Args: r.args(), Patience: cmd.Timeout})
 	reply, err := c.waitFor(call, cmd)
 	if err != nil {
@@ -84,12 +55,28 @@ func (c *Changer) Tool(cmd Command, input string) (Output, error) {
 		return Output{}, err
 	}
 	text, _ := reply.Part("output")
-	return Output{Code: reply.Status, Stdout: Stream{Text: string(text)}}, cmd.overdue(reply.Status, started)
+	return Output{Code: reply.Status, Stdout: Stream{Text: string(text)}, Mask: c.Mask}, cmd.overdue(reply.Status, started)
 }
 
+// Call implements [Runner].
+func (c *Changer) Call(script string, r shell.Request) func() (shell.Reply, error) {
+	c.session.Define(script)
+	call := c.session.Send(r)
+	return func() (shell.Reply, error) {
+		reply, err := call.Wait()
+		if err != nil && !call.Sent() {
+			err = Untouched(err)
+		}
+		return reply, err
+	}
+}
+
+// Behind sets a function that is called each time a program is on its way, to send what should follow it without a wait.
+func (c *Changer) Behind(send func()) { c.behind = send }
+
 func (c *Changer) waitFor(call *shell.Call, cmd Command) (shell.Reply, error) {
-	if c.Behind != nil {
-		c.Behind()
+	if c.behind != nil {
+		c.behind()
 	}
 	reply, err := call.Wait()
 	switch {
@@ -120,9 +107,10 @@ type run struct {
 	// end follows the program's output on both streams.
 	end     string
 	started time.Time
+	mask    func(string) string
 }
 
-func newRun(cmd Command) *run { return &run{cmd, rand.Text(), time.Now()} }
+func (c *Changer) newRun(cmd Command) *run { return &run{cmd, rand.Text(), time.Now(), c.Mask} }
 
 func (r *run) args() []string {
 	return append([]string{r.Dir, strconv.Itoa(maxOutput + len(r.end) + 1), r.end}, r.launchArgs()...)
@@ -132,7 +120,7 @@ func (r *run) output(reply shell.Reply) (Output, error) {
 	if _, absent := reply.Part("no-directory"); absent {
 		return Output{}, Untouched(fmt.Errorf("cannot run %s: cannot enter %s (create it, or change cwd)", r.Argv[0], r.Dir))
 	}
-	out := Output{Code: -1}
+	out := Output{Code: -1, Mask: r.mask}
 	for _, part := range reply.Parts {
 		if status, ok := strings.CutPrefix(part.Label, "status "); ok {
 			if code, err := strconv.Atoi(status); err == nil {
@@ -146,7 +134,10 @@ func (r *run) output(reply shell.Reply) (Output, error) {
 	if out.Code < 0 || errors.Join(err1, err2) != nil {
 		return Output{}, fmt.Errorf("cannot tell how %s ended: %w: its shell gave no proper account (look at the host before applying again)", r.Argv[0], shell.ErrLost)
 	}
-	return out, r.overdue(out.Code, r.started)
+	if err := r.overdue(out.Code, r.started); err != nil {
+		return out, withOutput{err, out.Tail()}
+	}
+	return out, nil
 }
 
 func (r *run) stream(encoded string) (Stream, error) {

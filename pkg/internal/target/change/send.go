@@ -56,9 +56,6 @@ func (c *Changer) Send(e *Edit, ledger Ledger) func() error {
 		request.Payload = content
 	}
 	c.edited[e.Old.Dir()] = true
-	if host.Within(e.Old.Path, "/etc/apt") || host.Within(e.Old.Path, "/etc/yum.repos.d") {
-		c.Lists.Stale = true
-	}
 	call := c.session.Send(request)
 	return func() error { return c.outcome(e, call, validation) }
 }
@@ -121,7 +118,7 @@ func (c *Changer) validation(e *Edit) (beside string, r *run, err error) {
 	for i, arg := range cmd.Argv {
 		cmd.Argv[i] = strings.ReplaceAll(arg, Staged, staged)
 	}
-	return beside, newRun(cmd), nil
+	return beside, c.newRun(cmd), nil
 }
 
 func (c *Changer) outcome(e *Edit, call *shell.Call, validation *run) error {
@@ -191,6 +188,9 @@ func (c *Changer) Finish() func() error {
 		return err
 	}
 }
+
+// Tidy is the function [Tidy], for a session that has begun.
+func (c *Changer) Tidy(dirs []string) { Tidy(c.session, dirs) }
 
 // Tidy removes from the given directories what a killed apply left staged there.
 // It follows a [Lock] and a greeting, and waits for nothing.

@@ -113,7 +113,7 @@ func (s *State) UserID(name string) (int, error) {
 		s.wanted.Owner(name)
 		return 0, err
 	case user == nil:
-		return 0, fmt.Errorf("the user %s %w (add a user resource before this one)", name, ErrNoAccount)
+		return 0, Public(fmt.Errorf("the user %s %w (add a user resource before this one)", name, ErrNoAccount))
 	}
 	return user.UID, nil
 }
@@ -135,7 +135,7 @@ func (s *State) GroupID(name string) (int, error) {
 		s.wanted.Group(name)
 		return 0, err
 	case group == nil:
-		return 0, fmt.Errorf("the group %s %w (add a group resource before this one)", name, ErrNoAccount)
+		return 0, Public(fmt.Errorf("the group %s %w (add a group resource before this one)", name, ErrNoAccount))
 	}
 	return group.GID, nil
 }

@@ -17,7 +17,7 @@ import (
 var observeScript string
 
 // Scripts defines the shell functions that an [Observer] calls.
-func Scripts() []string { return []string{observeScript, systemScript} }
+func Scripts() []string { return []string{observeScript} }
 
 // DebtDir is the folder, within the state directory, that records owed work.
 const DebtDir = "owed"
@@ -27,12 +27,12 @@ const maxRounds = 2 * maxLinks
 
 // Observer reads a host into a [State]. It has no way to send a change.
 type Observer struct {
+	// It reads either through a session or from memory.
 	session *shell.Session
+	memory  Memory
 	state   *State
 	// Owed holds the names of the debts that were on the host when the session began.
 	Owed []string
-	// met says that the host's facts are known.
-	met bool
 }
 
 // An answer waits for one reply and records it.
@@ -84,7 +84,7 @@ func (o *Observer) Meet(greeting []*shell.Call, login string, sudo bool) error {
 	o.state.Facts = facts.Classify(hello.Text("release"), uname[space+1:], uname[:space])
 	o.state.Self = Identity{UID: uid, GID: gid, Home: string(home), Login: login, Sudo: sudo}
 	o.state.Systemd = hello.Text("systemd") != ""
-	o.Owed, o.met = strings.Fields(owed.Text("")), true
+	o.Owed = strings.Fields(owed.Text(""))
 	return nil
 }
 
@@ -101,8 +101,8 @@ func (o *Observer) Ask(ask func(*Query)) (finish func() error) {
 	q := o.state.wanted
 	o.state.wanted = Query{}
 	ask(&q)
-	if o.session == nil {
-		return func() error { o.state.assumeEmpty(&q); return nil }
+	if o.memory != nil {
+		return func() error { o.recall(&q); return nil }
 	}
 	answers := o.round(&q)
 	return func() error {
@@ -121,7 +121,11 @@ func (o *Observer) Ask(ask func(*Query)) (finish func() error) {
 }
 
 func (o *Observer) round(q *Query) []answer {
-	answers := slices.Concat(o.askSystem(q), o.askAccounts(q), o.askFiles(o.state.gapsFor(q)))
+	var answers []answer
+	for _, asked := range q.probes {
+		answers = append(answers, asked.probe.ask(o, asked.keys)...)
+	}
+	answers = slices.Concat(answers, o.askAccounts(q), o.askFiles(o.state.gapsFor(q)))
 	if q.mounts && o.state.seen.mounts == nil {
 		answers = append(answers, o.askMounts())
 	}

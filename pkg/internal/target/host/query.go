@@ -6,7 +6,7 @@ type Query struct {
 	mounts         bool
 	accounts       bool
 	owners, groups []string
-	system         systemQuery
+	probes         []probeQuestion
 }
 
 type pathQuestion struct {

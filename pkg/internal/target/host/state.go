@@ -9,6 +9,7 @@ package host
 
 import (
 	"errors"
+	"maps"
 	"path"
 
 	"github.com/sinter/sinter/pkg/internal/target/facts"
@@ -60,7 +61,7 @@ type observed struct {
 	listings map[string]listing
 	mounts   []string
 	accounts *accounts
-	system   observedSystem
+	probes   probeTables
 }
 
 // Predictions is what steps that have not run, or not been verified, will do to a host.
@@ -69,7 +70,7 @@ type Predictions struct {
 	// entries is keyed by directory, then by name.
 	entries  map[string]map[string]*Entry
 	accounts predictedAccounts
-	system   predictedSystem
+	probes   probeTables
 }
 
 func newState(f facts.Facts, self Identity, systemd bool) *State {
@@ -88,6 +89,7 @@ func (s *State) Forget() {
 
 // Settle drops the predictions, and the observations that they stood in for.
 func (s *State) Settle() {
+	maps.DeleteFunc(s.seen.probes, func(p prober, _ any) bool { return p.readsFiles() })
 	for dir, entries := range s.predicted.entries {
 		delete(s.seen.listings, dir)
 		for _, e := range entries {

@@ -69,6 +69,8 @@ type Session struct {
 	process *transport.Process
 	mark    string
 	calls   chan *Call
+	// defined holds the scripts that [Session.Define] has sent.
+	defined sync.Map
 
 	patience time.Duration
 	awaited  atomic.Pointer[Call] // the oldest call without a reply

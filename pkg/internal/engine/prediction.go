@@ -8,18 +8,18 @@ import (
 	"github.com/sinter/sinter/pkg/internal/recipe/model"
 )
 
-// differs says whether a node that has not been reached would change the host as it is now.
-func (w *walk) differs(n *model.Node) (answer, error) {
-	return foresight{w, map[*model.Node]answer{}}.of(n)
+// wouldChange says whether a node that has not been reached would change the host as it is now.
+func (w *walk) wouldChange(n *model.Node) (answer, error) {
+	return prediction{w, map[*model.Node]answer{}}.of(n)
 }
 
-// foresight judges nodes ahead of the walk, each once.
-type foresight struct {
+// prediction judges nodes ahead of the walk, each once.
+type prediction struct {
 	*walk
 	judged map[*model.Node]answer
 }
 
-func (f foresight) of(n *model.Node) (about answer, err error) {
+func (f prediction) of(n *model.Node) (about answer, err error) {
 	if f.fates[n.Index] != unvisited {
 		return f.anyChanged([]*model.Node{n}), nil
 	}
@@ -31,7 +31,7 @@ func (f foresight) of(n *model.Node) (about answer, err error) {
 	return about, err
 }
 
-func (f foresight) ofAny(nodes []*model.Node) (about answer, err error) {
+func (f prediction) ofAny(nodes []*model.Node) (about answer, err error) {
 	for _, n := range nodes {
 		one, err := f.of(n)
 		if err != nil {
@@ -42,9 +42,9 @@ func (f foresight) ofAny(nodes []*model.Node) (about answer, err error) {
 	return about, nil
 }
 
-func (f foresight) judge(n *model.Node) (about answer, err error) {
+func (f prediction) judge(n *model.Node) (about answer, err error) {
 	triggered := yes
-	if n.OnChange && !f.debts.owed[f.onChangeDebt(n)] {
+	if n.OnChange && !f.onChangeOwed(n) {
 		triggered, err = f.ofAny(ends(n, model.OnChange))
 	}
 	if has(n, model.OnFail) && !slices.ContainsFunc(ends(n, model.OnFail), func(end *model.Node) bool { return f.fates[end.Index] == failed }) {
@@ -53,14 +53,15 @@ func (f foresight) judge(n *model.Node) (about answer, err error) {
 	if err != nil || triggered == no {
 		return no, err
 	}
+	_, restarts := restartable(n)
 	switch a, err := f.assess(n); {
-	case errors.Is(err, kind.ErrUnknown), err == nil && a.Blind:
+	case errors.Is(err, kind.ErrUnknown), err == nil && a.Unverifiable:
 		about = maybe
 	case err != nil:
 		return no, err
 	case a.wantsChange():
 		about = yes
-	case restartable(n):
+	case restarts:
 		if about, err = f.ofAny(ends(n, model.Watch)); err != nil {
 			return no, err
 		}

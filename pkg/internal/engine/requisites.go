@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/sinter/sinter/pkg/internal/kind"
+
 	"github.com/sinter/sinter/pkg/internal/recipe/model"
 	"github.com/sinter/sinter/pkg/internal/syntax/value"
 	"github.com/sinter/sinter/pkg/stream"
@@ -19,7 +21,7 @@ type passage struct {
 
 var haltedPassage = passage{blocked, stream.BlockedByFailFast, "an earlier resource did not succeed"}
 
-func guarded(reason string) passage { return passage{spared, stream.GuardSatisfied, reason} }
+func guarded(reason string) passage { return passage{notNeeded, stream.GuardSatisfied, reason} }
 
 func (p passage) open() bool { return p.fate == unvisited }
 
@@ -36,14 +38,14 @@ func requires(e model.Edge) bool {
 	return e.Kind == model.Require || e.Kind == model.OnChange || e.Kind == model.Watch
 }
 
-// gate applies a node's condition and requisites. AboutToChange judges the far end of a prereq.
-func (w *walk) gate(n *model.Node, aboutToChange func(*model.Node) (answer, error)) (passage, error) {
+// requisites applies a node's condition and requisites. WouldChange judges the far end of a prereq.
+func (w *walk) requisites(n *model.Node, wouldChange func(*model.Node) (answer, error)) (passage, error) {
 	if w.halted {
 		return haltedPassage, nil
 	}
 	condition, err := w.run.Condition(n)
 	if err == nil && isFalse(condition) {
-		return passage{excused, stream.SkippedByCondition, "its condition is false"}, nil
+		return passage{skipped, stream.SkippedByCondition, "its condition is false"}, nil
 	}
 	if p := w.dependencies(n); !p.open() {
 		return p, nil
@@ -52,15 +54,24 @@ func (w *walk) gate(n *model.Node, aboutToChange func(*model.Node) (answer, erro
 	case err != nil:
 		return passage{}, err
 	case condition.Kind == value.Unknown:
-		return passage{mayBeExcused, stream.Normal, "its condition depends on a command that only apply runs"}, nil
+		return passage{mayBeSkipped, stream.Normal, "its condition depends on a command that only apply runs"}, nil
 	}
-	claim := n.Spec.Claim()
-	if owner := w.owners[claim]; owner != nil && owner != n {
-		return passage{}, fmt.Errorf("%s manages the %s %s on this host too (make their conditions exclude each other)", owner.Label(), claim.Class, claim.Name)
-	} else if claim.Class != "" && !claim.Shared {
-		w.owners[claim] = n
+	if err := w.claim(n); err != nil {
+		return passage{}, err
 	}
-	return w.triggers(n, aboutToChange)
+	return w.triggers(n, wouldChange)
+}
+
+// claim refuses a second owner whose condition was not known before the run.
+func (w *walk) claim(n *model.Node) error {
+	for _, c := range n.Spec.Claims() {
+		if owner := w.owners[c.Thing]; owner != nil && owner != n && c.Hold != kind.Named {
+			return fmt.Errorf("%s manages the %s %s on this host too (make their conditions exclude each other)", owner.Label(), c.Class, c.Name)
+		} else if c.Owns() {
+			w.owners[c.Thing] = n
+		}
+	}
+	return nil
 }
 
 func (w *walk) dependencies(n *model.Node) (p passage) {
@@ -73,11 +84,11 @@ func (w *walk) dependencies(n *model.Node) (p passage) {
 			return passage{blocked, stream.BlockedByDependency, "it depends on " + label + ", which failed"}
 		case blocked:
 			return passage{blocked, stream.BlockedByDependency, "it depends on " + label + ", which was blocked"}
-		case excused:
-			p = passage{excused, stream.BlockedByDependency, "it depends on " + label + ", which was skipped"}
-		case mayBeExcused:
+		case skipped:
+			p = passage{skipped, stream.BlockedByDependency, "it depends on " + label + ", which was skipped"}
+		case mayBeSkipped:
 			if p.open() {
-				p = passage{mayBeExcused, stream.Normal, "it depends on " + label + ", which may be skipped"}
+				p = passage{mayBeSkipped, stream.Normal, "it depends on " + label + ", which may be skipped"}
 			}
 		}
 	}
@@ -85,17 +96,17 @@ func (w *walk) dependencies(n *model.Node) (p passage) {
 }
 
 // triggers needs one edge to fire of each kind that the node has.
-func (w *walk) triggers(n *model.Node, aboutToChange func(*model.Node) (answer, error)) (p passage, err error) {
+func (w *walk) triggers(n *model.Node, wouldChange func(*model.Node) (answer, error)) (p passage, err error) {
 	prereq := no
 	for _, to := range ends(n, model.Prereq) {
-		about, err := aboutToChange(to)
+		about, err := wouldChange(to)
 		if err != nil {
 			return p, err
 		}
 		prereq = max(prereq, about)
 	}
 	onChange := w.anyChanged(ends(n, model.OnChange))
-	if n.OnChange && w.debts.owed[w.onChangeDebt(n)] {
+	if w.onChangeOwed(n) {
 		onChange = yes
 	}
 	onFail := no
@@ -103,7 +114,7 @@ func (w *walk) triggers(n *model.Node, aboutToChange func(*model.Node) (answer, 
 		switch w.fates[to.Index] {
 		case failed:
 			onFail = yes
-		case mayChange, mayBeExcused:
+		case mayChange, mayBeSkipped:
 			onFail = max(onFail, maybe)
 		}
 	}
@@ -117,7 +128,7 @@ func (w *walk) triggers(n *model.Node, aboutToChange func(*model.Node) (answer, 
 		{has(n, model.Prereq), prereq, "a coming change"},
 	} {
 		if t.declared && t.fired == no {
-			return passage{spared, stream.SkippedByCondition, "it runs only on " + t.waitsFor + ", and there is none"}, nil
+			return passage{notNeeded, stream.SkippedByCondition, "it runs only on " + t.waitsFor + ", and there is none"}, nil
 		} else if t.declared && t.fired == maybe {
 			p = passage{mayChange, stream.Normal, "it runs only on " + t.waitsFor + ", which only apply can tell"}
 		}
@@ -144,14 +155,9 @@ func (w *walk) anyChanged(nodes []*model.Node) (a answer) {
 		switch w.fates[n.Index] {
 		case changed:
 			return yes
-		case mayChange, mayBeExcused:
+		case mayChange, mayBeSkipped:
 			a = maybe
 		}
 	}
 	return a
-}
-
-// hasGuards reports whether a state has shell conditions, which only apply runs.
-func hasGuards(n *model.Node) bool {
-	return n.State != nil && len(n.State.OnlyIf)+len(n.State.Unless) > 0
 }
