@@ -86,6 +86,16 @@ func image(system System) (string, error) {
 	return filepath.Join(adapted, "layer") + ":" + base, nil
 }
 
+// Build returns the folder that a bash script fills, once for each version of the
+// script, and the lab's private key. The script gets the folder and the public key.
+func Build(name, script string) (dir, key string, err error) {
+	if err := prepareHome(); err != nil {
+		return "", "", err
+	}
+	dir = imageDir(name, script)
+	return dir, keyPath(), build(dir, script, keyPath()+".pub")
+}
+
 // imageDir names a folder after the scripts that fill it. So an edit gives a
 // new image, and checkouts of different ages leave each other's alone.
 func imageDir(name, scripts string) string {

@@ -1,0 +1,97 @@
+package main
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"strings"
+)
+
+// The paths of the service app, which prepare.sh sets up.
+const (
+	appConfig = "/srv/ext4/app.conf"
+	appLoaded = "/srv/xfs/loaded"
+)
+
+// job is one generation of a recipe in which everything changes from each generation to the next.
+type job struct {
+	generation int
+	resources  []string
+	sources    map[string]string
+	// entries describes each path as survey does. One that is absent has "".
+	entries map[string]string
+	// owner has the id of each path's resource.
+	owner map[string]string
+}
+
+func newJob(generation int) *job {
+	j := &job{generation: generation, sources: map[string]string{}, entries: map[string]string{}, owner: map[string]string{}}
+	for _, fs := range []string{"ext4", "xfs"} {
+		dir := "/srv/" + fs
+		j.file(fs+"-small", dir+"/small", 100, "")
+		if fs == "ext4" {
+			j.file("config", appConfig, 100, "notify: [app], ")
+		}
+		j.file(fs+"-large", dir+"/large", 1500_000, "")
+		j.wait()
+		j.add(fs+"-link", "link", "", dir+"/link", fmt.Sprint("target: ", "v", generation), fmt.Sprint("l 777 v", generation))
+		if generation%2 == 0 {
+			j.file(fs+"-transient", dir+"/transient", 5000, "")
+		} else {
+			j.add(fs+"-transient", "file", "", dir+"/transient", "state: absent", "")
+		}
+		j.wait()
+		mode := []int{640, 604}[generation%2]
+		j.add(fs+"-mode", "file", "", dir+"/mode", fmt.Sprintf("mode: '%d'", mode), describeFile(mode, ""))
+		j.wait()
+	}
+	return j
+}
+
+func (j *job) add(id, kind, fields, path, with, entry string) {
+	j.resources = append(j.resources, fmt.Sprintf("{id: %s, type: %s, %swith: {path: %s, %s}}", id, kind, fields, path, with))
+	j.entries[path], j.owner[path] = entry, id
+}
+
+func (j *job) file(id, path string, size int, fields string) {
+	j.sources[id] = j.content(id, size)
+	j.add(id, "file", fields, path, "mode: '644', source: "+id, describeFile(644, j.sources[id]))
+}
+
+// wait adds a command, which makes Sinter report what came before it.
+func (j *job) wait() {
+	j.resources = append(j.resources, fmt.Sprintf("{id: wait%d, type: command, with: {program: /bin/true}}", len(j.resources)))
+}
+
+func (j *job) content(name string, size int) string {
+	line := fmt.Sprintln(name, j.generation)
+	return strings.Repeat(line, size/len(line)+1)
+}
+
+func describeFile(mode int, content string) string {
+	return fmt.Sprintf("f %d %x", mode, sha256.Sum256([]byte(content)))
+}
+
+func (j *job) write(m *machine) error {
+	for name, content := range j.sources {
+		if err := m.write(name, content); err != nil {
+			return err
+		}
+	}
+	return m.write("job.yaml", "version: 1\nhandlers: [{id: app, service: app, action: restart}]\nresources:\n  - "+strings.Join(j.resources, "\n  - ")+"\n")
+}
+
+// survey describes the entries on the data disks, by the guest's own tools.
+func survey(m *machine) (map[string]string, error) {
+	out, err := m.run(`find /srv/ext4 /srv/xfs -printf '%p %y %m %l\n'; echo; find /srv/ext4 /srv/xfs -type f -exec sha256sum {} +`)
+	listing, digests, _ := strings.Cut(out, "\n\n")
+	entries := map[string]string{}
+	for line := range strings.SplitSeq(listing, "\n") {
+		path, entry, _ := strings.Cut(line, " ")
+		entries[path] = entry
+	}
+	for line := range strings.Lines(digests) {
+		digest, path, _ := strings.Cut(strings.TrimSpace(line), "  ")
+		entries[path] += digest
+	}
+	return entries, err
+}
