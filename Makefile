@@ -11,7 +11,7 @@ export CGO_ENABLED := 0
 export GOFLAGS += -trimpath -buildvcs=false
 export GO
 
-.PHONY: build demo deps test lint bench soak install uninstall dist clean
+.PHONY: build demo deps test test-systems test-guest lint bench soak install uninstall dist clean
 
 build:
 	$(GO) build -ldflags='-s -w' -o '$(BIN)/' ./cmd/...
@@ -24,6 +24,20 @@ deps:
 
 test:
 	@tools/test
+
+# For example: make test-systems SYSTEMS=uutils
+SYSTEMS ?= debian12 debian13 uutils
+test-systems:
+	tools/deps test
+	@status=0; for system in $(SYSTEMS); do \
+		echo "The end-to-end tests on $$system:"; \
+		SINTER_LAB_SYSTEM=$$system $(GO) test -count=1 -parallel 6 -timeout 30m ./e2e/... || status=1; \
+	done; exit $$status
+
+# For example: make test-guest GUEST='-cuts 100 -seed 7'
+test-guest: build
+	tools/deps guest
+	$(GO) run ./e2e/guest -bin '$(BIN)' $(GUEST)
 
 lint:
 	@tools/lint

@@ -12,6 +12,8 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+
+	"github.com/sinter/sinter/e2e/lab"
 )
 
 // bench is one invocation's settings and scratch folder.
@@ -99,7 +101,7 @@ func hardware() string {
 		}
 	}
 	kernel := strings.TrimSpace(string(must(os.ReadFile("/proc/sys/kernel/osrelease"))))
-	return fmt.Sprintf("%d cores (%s), Linux %s, %s", runtime.NumCPU(), model, kernel, runtime.Version())
+	return fmt.Sprintf("%d cores (%s), Linux %s, %s, hosts with %s", runtime.NumCPU(), model, kernel, runtime.Version(), lab.DefaultSystem())
 }
 
 func printTable(heading string, rows []string) {

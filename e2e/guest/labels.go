@@ -4,6 +4,7 @@ import (
 	_ "embed"
 	"fmt"
 	"os"
+	"os/exec"
 	"strings"
 )
 
@@ -61,8 +62,9 @@ func checkLabels(m *machine) error {
 	if out, err := m.ssh("app", "true").CombinedOutput(); err != nil {
 		return fmt.Errorf("sshd does not take the new authorized_keys: %w\n%s", err, out)
 	}
-	if err := m.succeed("revert", "journal", "--sudo"); err != nil {
-		return err
+	// The journal names the target.
+	if out, err := exec.Command(m.binary, "revert", "--journal", m.path("journal")).CombinedOutput(); err != nil {
+		return fmt.Errorf("sinter revert: %w\n%s", err, out)
 	}
 	if _, err := m.run(keptOwn + "grep old /opt/replaced"); err != nil {
 		return err

@@ -89,8 +89,18 @@ sweep() {
 	stages='' stage_count=0
 }
 
+# land PATH puts a staged entry in its place.
 land() {
-	prepare "../$name" && mv -fT -- "$1" "../$name"
+	prepare "../$name" && rename_entry "$1" "../$name"
+}
+
+# rename_entry FROM TO renames in one step. The mv of uutils takes a link to a directory for a
+# directory, and refuses. The systems that have that mv call util-linux's rename "rename.ul".
+rename_entry() {
+	if [ -L "$1" ] || [ -L "$2" ]; then
+		{ mv -fT -- "$1" "$2" || rename.ul -- "$1" "$2" "$1"; } 2>/dev/null && return
+	fi
+	mv -fT -- "$1" "$2"
 }
 
 # set_metadata PATH OWNER MODE. The mode comes last, because chown clears setuid and setgid.
