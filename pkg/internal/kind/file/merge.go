@@ -46,9 +46,6 @@ func (m *mergeSpec) Bind(in kind.Inputs) (kind.Resource, error) {
 	return &bound, nil
 }
 
-// unmergeable is a file that can be read, but that the part cannot be merged into.
-type unmergeable struct{ error }
-
 // whole returns the file as it should be, given what is in it now.
 func (m *mergeSpec) whole(s *host.State) (regular, error) {
 	r := regular{fileFields: m.fileFields, sensitive: m.sensitive}
