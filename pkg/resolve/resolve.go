@@ -26,6 +26,11 @@ func Main(args []string) int {
 	switch {
 	case err != nil:
 		return usage.Exit(err)
+	case own.Command && (own.Validate || own.Match != ""):
+		return usage.Exit(command.Errorf("--run takes a command, and neither --validate nor --match"))
+	case own.Command:
+	case own.Run != usage.Run{}:
+		return usage.Exit(command.Errorf("--shell and --timeout are for the command of --run"))
 	case operands[0] == "":
 		return usage.Exit(errors.New("FILE is empty: name a recipe"))
 	case own.Match == "" && len(operands) > 1:
@@ -41,7 +46,12 @@ func Main(args []string) int {
 		request.Target = usage.Target{StateRoot: request.StateRoot}
 		err = resolver.Validate(request, out.emit)
 	} else {
-		err = resolver.Resolve(context.Background(), request, out.emit)
+		if own.Command {
+			err = request.SetCommand(operands, own.Run)
+		}
+		if err == nil {
+			err = resolver.Resolve(context.Background(), request, out.emit)
+		}
 	}
 	code := exit.OK
 	if err != nil && out.err == nil {

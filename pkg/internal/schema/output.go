@@ -41,6 +41,7 @@ var records = [][]stream.Record{
 	{stream.Begin{}}, {stream.End{}}, {stream.Error{}}, {stream.Warning{}}, {stream.Progress{}}, {stream.Invocation{}},
 	{stream.Selection{}}, {stream.Validated{}}, {stream.Journal{}},
 	{stream.Target{}}, {stream.Vars{}}, {stream.Backup{}}, {stream.Resource{}}, {stream.Handler{}}, {stream.Files{}},
+	{stream.Shard{}}, {stream.Command{}}, {stream.Output{}},
 	{stream.Run{}}, {stream.Batch{}}, {stream.Start{}}, {stream.Facts{}}, {stream.BackupResult{}}, {stream.Result{}, stream.Finding{}},
 	{stream.Attempt{}}, {stream.Reload{}}, {stream.HandlerResult{}}, {stream.Reverted{}}, {stream.Outcome{}},
 }
@@ -126,7 +127,7 @@ func (d deriver) define(t reflect.Type) {
 
 // valuesOfType holds the closed sets that have a type of their own.
 var valuesOfType = map[reflect.Type][]string{
-	reflect.TypeFor[stream.Mode]():          {"plan", "apply", "audit"},
+	reflect.TypeFor[stream.Mode]():          {"plan", "apply", "audit", "run"},
 	reflect.TypeFor[stream.Class]():         {"schema", "connect", "plan", "apply", "indeterminate"},
 	reflect.TypeFor[stream.Status]():        {"success", "plan_error", "apply_failed", "indeterminate", "no_drift", "drift", "error", "not_run"},
 	reflect.TypeFor[stream.Executed]():      {"not_run", "succeeded", "failed", "indeterminate"},

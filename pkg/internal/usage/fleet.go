@@ -1,10 +1,12 @@
 package usage
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"strconv"
 	"strings"
+	"time"
 )
 
 // Rollout makes an apply go through its hosts in batches.
@@ -36,4 +38,23 @@ func (r Rollout) Sizes(hosts int) ([]int, error) {
 		sizes = append(sizes, size)
 	}
 	return sizes, nil
+}
+
+// Run holds the options of an ad hoc command. Resolve owns them.
+type Run struct {
+	Shell   bool   `long:"shell" description:"Give the command, its words joined by spaces, to /bin/sh on the host"`
+	Timeout string `long:"timeout" value-name:"SECONDS" unquote:"false" description:"Kill the command after this time, such as 30 or 5m; the default is 300"`
+}
+
+// Seconds returns the time limit.
+func (r Run) Seconds() (int, error) {
+	given := cmp.Or(r.Timeout, "300")
+	if _, err := strconv.Atoi(given); err == nil {
+		given += "s"
+	}
+	limit, err := time.ParseDuration(given)
+	if err != nil || limit < time.Second || limit > 24*time.Hour || limit%time.Second != 0 {
+		return 0, fmt.Errorf("--timeout must be whole seconds from 1 to 86400, or a time such as 5m, not %q", r.Timeout)
+	}
+	return int(limit / time.Second), nil
 }

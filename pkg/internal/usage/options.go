@@ -6,6 +6,7 @@ type Target struct {
 	Inventory     string   `long:"inventory" alias:"hosts" value-name:"FILE" complete:"file" unquote:"false" description:"Run each recipe on the hosts of FILE that its targets select"`
 	InventoryFrom string   `long:"inventory-from" value-name:"CMD" unquote:"false" description:"Read the inventory from the output of a shell command, such as ansible-inventory --list"`
 	Limit         string   `long:"limit" value-name:"PATTERN" unquote:"false" description:"Narrow the selection to these host globs and groups, separated by commas; !NAME leaves one out"`
+	Shard         string   `long:"shard" value-name:"I/N" unquote:"false" description:"Keep the Ith of N shares of the selected hosts, for one of several controllers"`
 	Port          int      `long:"port" value-name:"PORT" range:"1,65535" description:"SSH port"`
 	User          string   `long:"user" value-name:"USER" unquote:"false" description:"SSH user"`
 	KnownHosts    string   `long:"known-hosts" value-name:"FILE" complete:"file" unquote:"false" description:"File that holds the trusted host keys"`

@@ -4,6 +4,8 @@ package usage
 type Resolve struct {
 	Validate bool   `long:"validate" description:"Check FILE and sum it up; ignore the target options"`
 	Match    string `long:"match" value-name:"TARGET" unquote:"false" description:"Run the operands, an ad hoc state, on the hosts that TARGET matches"`
+	Command  bool   `long:"run" description:"Take the operands as a command for sinter-apply to run on every host"`
+	Run
 	// Quiet is for when a prompt will follow. Render draws in its own time, so it could erase that.
 	Quiet bool `long:"quiet" description:"Write no progress; use it before a stage with --ask-sudo-password"`
 	// Unsaved is the umbrella's word that the stream goes no further than its own stages.

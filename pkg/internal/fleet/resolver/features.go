@@ -13,5 +13,8 @@ func (r *Request) begin(w *work) stream.Begin {
 			used = append(used, p.declared.Features()...)
 		}
 	}
+	if r.command != nil {
+		used = append(used, feature.Command)
+	}
 	return stream.Begin{Version: stream.Version, Requires: feature.List(used)}
 }

@@ -32,6 +32,9 @@ type Request struct {
 	Quiet bool
 	// Unsaved says that the stream will not be kept, so no key need be made for it.
 	Unsaved bool
+
+	// command is the work of an ad hoc command's Job.
+	command *stream.Command
 }
 
 // Emit takes the records before end. Warnings may come before begin.
@@ -61,6 +64,10 @@ func Resolve(ctx context.Context, r Request, emit Emit) error {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	if err := r.settle(); err != nil {
+		return err
+	}
+	shard, err := r.shard()
+	if err != nil {
 		return err
 	}
 	var client *sshconfig.Client
@@ -95,6 +102,14 @@ func Resolve(ctx context.Context, r Request, emit Emit) error {
 		if err != nil {
 			return err
 		}
+		if shard != nil {
+			if err := fleet.narrow(shard, requests, func(emit Emit) error { return r.write(work, fleet, vars, "", nil, emit) }); err != nil {
+				return err
+			}
+			if err := emit(shard); err != nil {
+				return err
+			}
+		}
 		reach = startLookup(ctx, client, fleet.hosts(), func(host string) sshconfig.Request { return requests[host] })
 	}
 	var connections map[string]*stream.SSH
@@ -107,11 +122,19 @@ func Resolve(ctx context.Context, r Request, emit Emit) error {
 			return err
 		}
 	}
+	return r.write(work, fleet, vars, NewRunID(), connections, emit)
+}
 
+// write emits the records that say what to do on the fleet's selected hosts.
+func (r *Request) write(work *work, fleet *fleet, vars *overrides, runID string, connections map[string]*stream.SSH, emit Emit) error {
 	if err := fleet.describe(work, emit); err != nil {
 		return err
 	}
-	runID := NewRunID()
+	if r.command != nil {
+		if err := emit(r.command); err != nil {
+			return err
+		}
+	}
 	for i, p := range work.parts {
 		target := stream.Target{Path: p.recipe.Path, RunID: runID, Sudo: r.Sudo}
 		if work.bundle != nil {

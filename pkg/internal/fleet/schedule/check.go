@@ -20,7 +20,7 @@ func (s *stage) checkPurpose() error {
 	switch {
 	case s.isValidated:
 		return errors.New("the stream only reports a validation: run sinter-resolve without --validate")
-	case len(s.executions) == 0:
+	case len(s.executions) == 0 && s.shard == nil:
 		return errors.New("the stream has no target record, so there is nothing to run: check the filters before this stage")
 	case s.isJournal && !s.Revert:
 		return errors.New("the stream is a journal: give it to 'sinter revert --journal'")
@@ -42,7 +42,7 @@ func (s *stage) checkPurpose() error {
 
 // checkExecutions compiles every execution, and returns the secrets that they may need.
 func (s *stage) checkExecutions() ([]string, error) {
-	if err := s.checkDistinct(); err != nil || s.Revert {
+	if err := s.checkDistinct(); err != nil || s.Revert || s.command != nil {
 		return nil, err
 	}
 	secrets := map[string]bool{}

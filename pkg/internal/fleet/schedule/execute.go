@@ -14,6 +14,9 @@ func (s *stage) execute(ctx context.Context, e *execution, h *host) stream.Outco
 	if s.Revert && !s.isJournal {
 		return stream.Outcome{Status: stream.StatusSuccess, Reason: "nothing was reverted: without a journal no change is on record (apply with --journal FILE, then revert with it)"}
 	}
+	if s.Mode == stream.ModeRun {
+		return s.runCommand(ctx, e)
+	}
 	if h.sudoRefusal != nil {
 		return *h.sudoRefusal
 	}

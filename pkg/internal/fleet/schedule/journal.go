@@ -17,6 +17,9 @@ import (
 // killed. It lists the last recipe first, which is the order to undo them in.
 func (s *stage) writeJournal() error {
 	records := []stream.Record{stream.Begin{Version: stream.Version}, stream.Journal{Version: journalVersion}}
+	if s.shard != nil {
+		records = append(records, s.shard)
+	}
 	if s.invocation != nil {
 		records = append(records, s.invocation)
 	}

@@ -19,6 +19,7 @@ var requestTypes = map[stream.Kind]reflect.Type{
 	stream.KindVars: reflect.TypeFor[stream.Vars](), stream.KindBackup: reflect.TypeFor[stream.Backup](),
 	stream.KindResource: reflect.TypeFor[stream.Resource](), stream.KindHandler: reflect.TypeFor[stream.Handler](),
 	stream.KindFiles: reflect.TypeFor[stream.Files](), stream.KindError: reflect.TypeFor[stream.Error](),
+	stream.KindCommand: reflect.TypeFor[stream.Command](),
 }
 
 // nearMisses finds the unknown fields and kinds that are probably a step's slips. The zero value is ready.

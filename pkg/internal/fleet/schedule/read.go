@@ -23,6 +23,10 @@ type request struct {
 	executions []*execution
 	byName     map[stream.Execution]*execution
 	invocation *stream.Invocation
+	// shard is set for one share of a run, which may have no host.
+	shard *stream.Shard
+	// command is set if the targets are to run that, and no recipe.
+	command *stream.Command
 	// earlier is the run of the host stage that wrote the input, if one did.
 	earlier                *stream.Run
 	isJournal, isValidated bool
@@ -65,7 +69,7 @@ func (s *stage) read(in io.Reader) error {
 func (s *stage) take(l stream.Line) error {
 	var err error
 	switch l.Kind {
-	case stream.KindEnd, stream.KindBatch, stream.KindStart, stream.KindFacts, stream.KindBackupResult,
+	case stream.KindEnd, stream.KindBatch, stream.KindOutput, stream.KindStart, stream.KindFacts, stream.KindBackupResult,
 		stream.KindAttempt, stream.KindReload, stream.KindHandlerResult, stream.KindReverted:
 		return nil
 	case stream.KindRun, stream.KindResult, stream.KindOutcome:
@@ -96,6 +100,11 @@ func (s *stage) take(l stream.Line) error {
 		if err = l.Decode(s.invocation); s.invocation.InventoryFrom != nil {
 			inventory.Hold(&s.store.Documents, *s.invocation.InventoryFrom)
 		}
+	case stream.KindShard:
+		s.shard = new(stream.Shard)
+		err = l.Decode(s.shard)
+	case stream.KindCommand:
+		err = s.takeCommand(l)
 	case stream.KindValidated:
 		s.isValidated = true
 	case stream.KindJournal:

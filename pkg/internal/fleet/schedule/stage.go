@@ -100,6 +100,9 @@ func (s *stage) prepare(in io.Reader) error {
 	} else if err != nil {
 		return err
 	}
+	if err := s.adoptCommand(); err != nil {
+		return err
+	}
 	if err := s.checkPurpose(); err != nil {
 		return err
 	}
@@ -125,7 +128,7 @@ func (s *stage) prepare(in io.Reader) error {
 }
 
 func (s *stage) askPassword() (err error) {
-	if !s.AskSudoPassword || s.Revert && !s.isJournal {
+	if !s.AskSudoPassword || len(s.executions) == 0 || s.Revert && !s.isJournal {
 		return nil
 	}
 	if !slices.ContainsFunc(s.executions, func(e *execution) bool { return e.target.Sudo }) {

@@ -46,3 +46,6 @@ func List(used []Name) *[]string {
 	slices.Sort(names)
 	return new(slices.Compact(names))
 }
+
+// Command is the command record of sinter run.
+var Command = define("command")
