@@ -70,8 +70,8 @@ func validateVerb() verb {
 		Example: "sinter validate site.yaml",
 		Options: o.applying(&o.audit),
 	}, func(operands []string) (int, error) {
-		if o.output.Format == "html" {
-			return 0, errors.New("validate has no HTML report: give --format text or json")
+		if name, unfit := map[string]string{"html": "HTML", "markdown": "Markdown"}[o.output.Format]; unfit {
+			return 0, errors.New("validate has no " + name + " report: give --format text or json")
 		}
 		o = options{target: usage.Target{StateRoot: o.target.StateRoot}, output: o.output}
 		return o.pipeline(o.resolve(usage.Resolve{Validate: true}, operands), nil).run()

@@ -3,8 +3,6 @@
 package render
 
 import (
-	"errors"
-	"fmt"
 	"io"
 	"os"
 	"os/signal"
@@ -12,10 +10,13 @@ import (
 
 	"golang.org/x/term"
 
+	"github.com/sinter/sinter/pkg/internal/output/contract"
 	"github.com/sinter/sinter/pkg/internal/output/html"
+	"github.com/sinter/sinter/pkg/internal/output/markdown"
 	"github.com/sinter/sinter/pkg/internal/output/progress"
 	"github.com/sinter/sinter/pkg/internal/output/report"
-	"github.com/sinter/sinter/pkg/internal/syntax/feature"
+	"github.com/sinter/sinter/pkg/internal/output/terminal"
+	"github.com/sinter/sinter/pkg/internal/process/gc"
 	"github.com/sinter/sinter/pkg/internal/usage"
 	"github.com/sinter/sinter/pkg/stream"
 )
@@ -33,10 +34,13 @@ func Main(args []string) int {
 	}
 	// Otherwise a closed standard error would end the run at its first line of progress.
 	signal.Ignore(syscall.SIGPIPE)
+	gc.Pace()
 	return render(options, os.Stdin, output(os.Stdout), output(os.Stderr), display(os.Stderr, own.Command))
 }
 
-func output(f *os.File) report.Output { return report.Output{Writer: f, Color: usage.TakesColor(f)} }
+func output(f *os.File) terminal.Output {
+	return terminal.Output{Writer: f, Color: usage.TakesColor(f)}
+}
 
 // display returns the progress display for f, which is nil where there is to be none.
 func display(f *os.File, command string) *progress.Display {
@@ -54,73 +58,71 @@ func display(f *os.File, command string) *progress.Display {
 }
 
 // render uses the display only for text.
-func render(options usage.Output, in io.Reader, out, errs report.Output, display *progress.Display) int {
-	run := new(report.Run)
-	switch options.Format {
-	case "json":
+func render(options usage.Output, in io.Reader, out, errs terminal.Output, display *progress.Display) int {
+	run := &report.Run{Context: options.Verbose}
+	screen := terminal.Screen{Run: run, Out: out, Err: errs, Progress: display}
+	switch {
+	case options.Format == "json":
 		errs.Color = false
-		renderDocument(run, in, out, errs, (*report.Run).JSON)
-	case "html":
-		renderDocument(run, in, out, errs, html.HTML)
+		renderDocument(run, in, &contract.JSON{Run: run, Out: out})
+		errs.BriefErrors(run)
+	case options.Format == "html":
+		renderDocument(run, in, html.New(run, out))
+		errs.Warnings(run)
+		errs.BriefErrors(run)
+	case options.Format == "markdown":
+		renderDocument(run, in, markdown.New(run, out))
+		errs.Warnings(run)
+		errs.BriefErrors(run)
+	case options.Changes:
+		renderText(screen, in, &terminal.Changes{Screen: screen, Replay: !isPipe(in)})
 	default:
-		run.KeepVars = options.Verbose
-		renderText(&report.Text{Run: run, Out: out, Err: errs, Verbose: options.Verbose}, in, display)
+		renderText(screen, in, &terminal.Text{Screen: screen, Verbose: options.Verbose})
 	}
 	return run.Code()
 }
 
-func renderText(text *report.Text, in io.Reader, display *progress.Display) {
-	run := text.Run
+// A textFormat prints while the run goes on.
+type textFormat interface {
+	report.Format
+	Follow(stream.Line) error
+}
+
+func renderText(screen terminal.Screen, in io.Reader, format textFormat) {
+	run := screen.Run
+	run.Format = format
 	var unwritten error
-	fault := gather(run, in, func(line stream.Line) error {
-		unwritten = display.Follow(run, line, func() error { return text.Advance(line) })
+	fault := run.Read(in, func(line stream.Line) error {
+		unwritten = format.Follow(line)
 		return unwritten
 	})
-	display.Close(len(run.Errors) > 0)
+	screen.Progress.Close(len(run.Errors) > 0)
 	run.Close(fault)
 	if unwritten == nil {
-		if err := text.Finish(); err != nil {
-			run.Fail(err)
-		}
+		finish(run)
 	}
-	text.Err.Errors(run)
+	screen.Err.Errors(run)
 }
 
 // renderDocument prints a form of report that needs the whole run.
-func renderDocument(run *report.Run, in io.Reader, out, errs report.Output, document func(*report.Run) ([]byte, error)) {
-	run.Close(gather(run, in, func(stream.Line) error { return nil }))
-	switch data, err := document(run); {
-	case err != nil:
-		run.Fail(err)
-	case len(data) > 0:
-		if _, err := out.Write(data); err != nil {
-			run.Fail(fmt.Errorf("cannot write the report: %w", err))
-		}
-	}
-	errs.BriefErrors(run)
+func renderDocument(run *report.Run, in io.Reader, format report.Format) {
+	run.Format = format
+	run.Close(run.Read(in, nil))
+	finish(run)
 }
 
-// gather adds each record to run and then passes it to seen.
-func gather(run *report.Run, in io.Reader, seen func(stream.Line) error) error {
-	reader := stream.NewReader(in)
-	for {
-		line, err := reader.Next()
-		if errors.Is(err, io.EOF) {
-			return nil
-		}
-		if err != nil {
-			return err
-		}
-		if begin := new(stream.Begin); line.Kind == stream.KindBegin && line.Decode(begin) == nil {
-			if err := feature.Check(begin.Requires); err != nil {
-				return err
-			}
-		}
-		if err := run.Add(line); err != nil {
-			return err
-		}
-		if err := seen(line); err != nil {
-			return err
-		}
+func finish(run *report.Run) {
+	if err := run.Format.Finish(); err != nil {
+		run.Fail(err)
 	}
+}
+
+// isPipe tells the stream of a run that may still go on from a saved one.
+func isPipe(in io.Reader) bool {
+	file, is := in.(*os.File)
+	if !is {
+		return false
+	}
+	info, err := file.Stat()
+	return err == nil && !info.Mode().IsRegular()
 }

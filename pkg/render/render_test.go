@@ -2,7 +2,6 @@ package render
 
 import (
 	"bytes"
-	"fmt"
 	"io"
 	"math/rand/v2"
 	"os"
@@ -10,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/sinter/sinter/pkg/internal/output/report"
+	"github.com/sinter/sinter/pkg/internal/output/terminal"
 	"github.com/sinter/sinter/pkg/stream"
 )
 
@@ -124,27 +123,9 @@ func TestAReportThatCannotBeWrittenFailsTheRun(t *testing.T) {
 	for _, form := range everyForm {
 		var errs bytes.Buffer
 		in := strings.NewReader(whole(t, target(web01), applying, outcome(web01, stream.StatusSuccess)))
-		code := render(form, in, report.Output{Writer: closed}, report.Output{Writer: &errs}, nil)
+		code := render(form, in, terminal.Output{Writer: closed}, terminal.Output{Writer: &errs}, nil)
 		if code != 6 || errs.String() != "sinter: cannot write the report: file already closed\n" {
 			t.Errorf("%v: exit %d, stderr %q", form, code, &errs)
 		}
-	}
-}
-
-func TestTextHoldsOnlyTheResultsOfExecutionsInFlight(t *testing.T) {
-	head, rest := records{}, records{planning}
-	for i := range 1000 {
-		e := stream.Execution{Recipe: "site", Host: fmt.Sprint("web", i)}
-		head = append(head, target(e))
-		rest = append(rest, result(e, "motd", stream.NotRun, stream.ChangeNone), outcome(e, stream.StatusSuccess))
-	}
-	var out bytes.Buffer
-	text := &report.Text{Run: new(report.Run), Out: report.Output{Writer: &out}, Err: report.Output{Writer: io.Discard}}
-	renderText(text, strings.NewReader(whole(t, append(head, rest...)...)), nil)
-	if n := strings.Count(out.String(), "ok  motd"); n != 1000 {
-		t.Errorf("%d hosts were reported", n)
-	}
-	if slices.ContainsFunc(text.Run.Executions, func(e *report.Execution) bool { return e.Results != nil }) {
-		t.Error("results were kept after they were printed")
 	}
 }

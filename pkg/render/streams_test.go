@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/sinter/sinter/pkg/internal/output/report"
+	"github.com/sinter/sinter/pkg/internal/output/terminal"
 	"github.com/sinter/sinter/pkg/internal/usage"
 	"github.com/sinter/sinter/pkg/stream"
 )
@@ -70,17 +70,19 @@ type rendered struct {
 
 func renderAs(options usage.Output, in string) rendered {
 	var out, errs bytes.Buffer
-	code := render(options, strings.NewReader(in), report.Output{Writer: &out}, report.Output{Writer: &errs}, nil)
+	code := render(options, strings.NewReader(in), terminal.Output{Writer: &out}, terminal.Output{Writer: &errs}, nil)
 	return rendered{code, out.String(), errs.String()}
 }
 
 var (
-	asText    = usage.Output{Format: "text"}
-	asVerbose = usage.Output{Format: "text", Verbose: true}
-	asJSON    = usage.Output{Format: "json"}
-	asHTML    = usage.Output{Format: "html"}
+	asText     = usage.Output{Format: "text"}
+	asVerbose  = usage.Output{Format: "text", Verbose: true}
+	asJSON     = usage.Output{Format: "json"}
+	asHTML     = usage.Output{Format: "html"}
+	asChanges  = usage.Output{Format: "text", Changes: true}
+	asMarkdown = usage.Output{Format: "markdown"}
 
-	everyForm = []usage.Output{asText, asVerbose, asJSON, asHTML}
+	everyForm = []usage.Output{asText, asVerbose, asJSON, asHTML, asChanges, asMarkdown}
 )
 
 func (r rendered) want(t *testing.T, want rendered) {

@@ -62,11 +62,11 @@ manager reloads (systemd daemon-reload):
   CHANGED  daemon-reload [handler] trigger=pending_input causes=motd consumer=bounce
 handlers:
   ok  bounce [restart nginx] Succeeded
-pending handlers:
-  reload
 reverted:
   not_run  broken [file] known/normal
       reason: not undone
+pending handlers:
+  reload
 summary: total=9 ok=1 changed=1 possible=1 unknown=1 skipped=1 guarded=1 blocked=1 failed=1 indeterminate=1
 status: apply_failed
 `})

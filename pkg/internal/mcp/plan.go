@@ -6,12 +6,11 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"strconv"
 
 	"github.com/sinter/sinter/pkg/internal/engine"
 	"github.com/sinter/sinter/pkg/internal/fleet/resolver"
-	"github.com/sinter/sinter/pkg/internal/output/report"
+	"github.com/sinter/sinter/pkg/internal/output/contract"
 	"github.com/sinter/sinter/pkg/internal/target/transport"
 	"github.com/sinter/sinter/pkg/stream"
 )
@@ -141,14 +140,5 @@ func (o *observation) document(outcome stream.Outcome) (json.RawMessage, error) 
 			return nil, err
 		}
 	}
-	var lines []stream.Line
-	for r := stream.NewReader(&text); ; {
-		line, err := r.Next()
-		if err == io.EOF {
-			return report.Document(lines)
-		} else if err != nil {
-			return nil, err
-		}
-		lines = append(lines, line)
-	}
+	return contract.Document(&text)
 }

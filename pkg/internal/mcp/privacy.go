@@ -48,6 +48,10 @@ func (v veil) reason(s *string) *string {
 	return new(v.text(*s))
 }
 
+func (v veil) explanation(e stream.Explanation) stream.Explanation {
+	return stream.Explanation{Cause: v.text(e.Cause), Output: v.text(e.Output)}
+}
+
 func (v veil) notes(notes []string) []string {
 	notes = slices.Clone(notes)
 	for i := range notes {
@@ -73,12 +77,17 @@ func (v veil) record(record stream.Record) stream.Record {
 		return r
 	case stream.Result:
 		r.Reason, r.Notes, r.Changes = v.reason(r.Reason), v.notes(r.Notes), v.differences(r.Changes)
+		r.Name, r.Explanation = v.text(r.Name), v.explanation(r.Explanation)
 		if r.Diff != nil && r.Diff.Type == stream.DiffSummary {
 			r.Diff = &stream.Diff{Type: stream.DiffSummary, Current: v.text(r.Diff.Current), Desired: v.text(r.Diff.Desired)}
 		}
 		return r
 	case stream.Finding:
 		r.Reason, r.Notes, r.Details = v.reason(r.Reason), v.notes(r.Notes), v.differences(r.Details)
+		r.Name, r.Explanation = v.text(r.Name), v.explanation(r.Explanation)
+		return r
+	case stream.Warning:
+		r.Message = v.text(r.Message)
 		return r
 	case stream.Reload:
 		r.Reason = v.reason(r.Reason)

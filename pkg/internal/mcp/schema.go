@@ -19,6 +19,8 @@ func documentSchema(mode stream.Mode) *jsonschema.Schema {
 		"sensitive":  {Type: "boolean"},
 		"reason":     {Types: []string{"string", "null"}},
 	})
+	resource.Properties["subject"] = &jsonschema.Schema{Type: "string", Description: "The path, package, unit or account."}
+	resource.Properties["cause"] = &jsonschema.Schema{Type: "string", Description: "Why it failed, even if the reason is redacted."}
 	document := object(map[string]*jsonschema.Schema{
 		"mode":      oneOf(mode),
 		"resources": {Type: "array", Items: resource},

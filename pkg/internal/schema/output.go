@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"github.com/sinter/sinter/pkg/internal/fleet/listing"
-	"github.com/sinter/sinter/pkg/internal/output/report"
+	"github.com/sinter/sinter/pkg/internal/output/contract"
 	"github.com/sinter/sinter/pkg/stream"
 )
 
@@ -17,10 +17,10 @@ import (
 func reportSchema() *node {
 	d := deriver{definitions: map[string]*node{}}
 	root := anyOf(
-		d.of(reflect.TypeFor[report.ValidateDocument]()),
-		d.of(reflect.TypeFor[report.ChangeDocument]()),
-		d.of(reflect.TypeFor[report.AuditDocument]()),
-		d.of(reflect.TypeFor[report.FleetDocument]()),
+		d.of(reflect.TypeFor[contract.ValidateDocument]()),
+		d.of(reflect.TypeFor[contract.ChangeDocument]()),
+		d.of(reflect.TypeFor[contract.AuditDocument]()),
+		d.of(reflect.TypeFor[contract.FleetDocument]()),
 		d.of(reflect.TypeFor[listing.Document]()),
 	)
 	d.definitions["diffObject"].AllOf = []*node{
@@ -80,8 +80,8 @@ func (d deriver) of(t reflect.Type) *node {
 		return new(node)
 	case t == reflect.TypeFor[time.Time]():
 		return typed("string")
-	case t == reflect.TypeFor[report.TargetDocument]():
-		return anyOf(d.of(reflect.TypeFor[report.ChangeDocument]()), d.of(reflect.TypeFor[report.AuditDocument]()))
+	case t == reflect.TypeFor[contract.TargetDocument]():
+		return anyOf(d.of(reflect.TypeFor[contract.ChangeDocument]()), d.of(reflect.TypeFor[contract.AuditDocument]()))
 	}
 	switch t.Kind() {
 	case reflect.Pointer:

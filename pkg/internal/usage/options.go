@@ -35,6 +35,7 @@ type Changes struct {
 
 // Output says how to report. Render owns these options.
 type Output struct {
-	Format  string `long:"format" choice:"text" choice:"json" choice:"html" default:"text" description:"Form of the report"`
+	Format  string `long:"format" choice:"text" choice:"json" choice:"html" choice:"markdown" default:"text" description:"Form of the report"`
+	Changes bool   `long:"changes" description:"Show only what is not ok or skipped, once for all hosts that are alike"`
 	Verbose bool   `long:"verbose" description:"Show diffs with context, and where each var came from"`
 }

@@ -1,51 +1,93 @@
 package html
 
 import (
-	"time"
-
 	"github.com/sinter/sinter/pkg/internal/output/report"
+	"github.com/sinter/sinter/pkg/stream"
 )
 
-// look is how a word appears. Its Mark tells it apart without its Tone, which is a colour.
-type look struct {
-	Word       report.Word
-	Mark, Tone string
-}
+// The tones are classes of the style sheet. None stands alone: a word or a mark says the same.
+const (
+	toneBad     = "bad"
+	toneHeld    = "held"
+	toneWarn    = "warn"
+	toneChanged = "changed"
+	toneUnknown = "unknown"
+	toneGood    = "good"
+	toneIdle    = "idle"
+)
 
-// statuses lists those of executions, the worst first, as rows are sorted.
-var statuses = []report.Word{"indeterminate", "apply_failed", "plan_error", "error", "not_run", "drift", "success", "no_drift"}
+// look is how a word appears.
+type look struct {
+	Mark  string `json:"mark"`
+	Tone  string `json:"tone"`
+	Quiet bool   `json:"quiet"`
+}
 
 var looks = map[report.Word]look{
-	report.WordOK:            {Mark: "·", Tone: "good"},
-	report.WordPass:          {Mark: "·", Tone: "good"},
-	report.WordChanged:       {Mark: "+", Tone: "changed"},
-	report.WordDrift:         {Mark: "≠", Tone: "warn"},
-	report.WordPossible:      {Mark: "~", Tone: "warn"},
-	report.WordUnknown:       {Mark: "?", Tone: "unknown"},
-	report.WordNotAuditable:  {Mark: "?", Tone: "unknown"},
-	report.WordSkip:          {Mark: "–", Tone: "idle"},
-	report.WordNotApplicable: {Mark: "–", Tone: "idle"},
-	report.WordGuard:         {Mark: "g", Tone: "idle"},
-	report.WordBlocked:       {Mark: "b", Tone: "warn"},
-	report.WordNotRun:        {Mark: "n", Tone: "warn"},
-	report.WordFailed:        {Mark: "X", Tone: "bad"},
-	report.WordError:         {Mark: "X", Tone: "bad"},
-	report.WordIndet:         {Mark: "!", Tone: "bad"},
-
-	"success": {Tone: "good"}, "no_drift": {Tone: "good"}, "drift": {Tone: "warn"},
-	"plan_error": {Tone: "bad"}, "apply_failed": {Tone: "bad"}, "indeterminate": {Tone: "bad"}, "error": {Tone: "bad"},
+	report.WordOK:            {Mark: "✓", Tone: toneGood},
+	report.WordPass:          {Mark: "✓", Tone: toneGood},
+	report.WordChanged:       {Mark: "+", Tone: toneChanged},
+	report.WordDrift:         {Mark: "≠", Tone: toneWarn},
+	report.WordPossible:      {Mark: "~", Tone: toneWarn},
+	report.WordUnknown:       {Mark: "?", Tone: toneUnknown},
+	report.WordNotAuditable:  {Mark: "?", Tone: toneIdle},
+	report.WordSkip:          {Mark: "–", Tone: toneIdle},
+	report.WordNotApplicable: {Mark: "–", Tone: toneIdle},
+	report.WordGuard:         {Mark: "–", Tone: toneIdle},
+	report.WordBlocked:       {Mark: "∅", Tone: toneIdle},
+	report.WordNotRun:        {Mark: "∅", Tone: toneHeld},
+	report.WordFailed:        {Mark: "✕", Tone: toneBad},
+	report.WordError:         {Mark: "✕", Tone: toneBad},
+	report.WordIndet:         {Mark: "!", Tone: toneBad},
 }
 
-func lookOf(word report.Word) look {
-	l := looks[word]
-	l.Word = word
-	return l
+var verdictTones = [report.Verdicts]string{
+	report.Indeterminate: toneBad, report.Failed: toneBad, report.Unreachable: toneBad, report.NotRun: toneHeld,
+	report.Drifted: toneWarn, report.Changed: toneChanged, report.Unconfirmed: toneUnknown, report.OK: toneGood,
 }
 
-func duration(ms int64) string {
-	d := time.Duration(ms) * time.Millisecond
-	if d >= time.Second {
-		d = d.Round(100 * time.Millisecond)
+func worstTone(hosts [report.Verdicts]int) string {
+	for v, n := range hosts {
+		if n > 0 {
+			return verdictTones[v]
+		}
 	}
-	return d.String()
+	return toneGood
+}
+
+// tile counts the hosts of one verdict.
+type tile struct {
+	Verdict     report.Verdict
+	Label, Tone string
+	Count       int
+}
+
+// tiles has the counts that a reader comes for even if they are 0, and the others if they are not.
+func tiles(mode stream.Mode, hosts [report.Verdicts]int) (all []tile) {
+	usual := report.Changed
+	if mode == stream.ModeAudit {
+		usual = report.Drifted
+	}
+	for v := range report.Verdicts {
+		if hosts[v] > 0 || v == report.Failed || v == usual || v == report.OK || v == report.NotRun && mode == stream.ModeApply {
+			all = append(all, tile{v, v.Label(mode), verdictTones[v], hosts[v]})
+		}
+	}
+	return all
+}
+
+// total counts the resources of one word.
+type total struct {
+	Word report.Word
+	look
+	Count int
+}
+
+func totals(counts report.Counts) (all []total) {
+	for _, word := range report.Words {
+		if counts[word] > 0 {
+			all = append(all, total{word, looks[word], counts[word]})
+		}
+	}
+	return all
 }

@@ -62,6 +62,8 @@ func (p *plainLines) close(word string) {
 
 func (p *plainLines) hide() {}
 
+func (p *plainLines) pause() func() { return func() {} }
+
 func (p *plainLines) scope() string { return p.command }
 
 func (p *plainLines) update(s stage) {

@@ -23,6 +23,8 @@ type style interface {
 	update(stage)
 	// hide takes progress out of the way of other output, until the next update.
 	hide()
+	// pause does so too, and returns what brings it back if no update comes first.
+	pause() (resume func())
 }
 
 // Display follows a run. A nil Display shows nothing.
@@ -73,6 +75,19 @@ func (d *Display) Follow(run *report.Run, line stream.Line, print func() error) 
 	err := print()
 	d.locked(func() { d.after(run, line) })
 	return err
+}
+
+// Around calls print in the middle of a scope, with progress out of its way.
+func (d *Display) Around(print func()) {
+	if d == nil {
+		print()
+		return
+	}
+	var resume func()
+	d.locked(func() { resume = d.style.pause() })
+	d.sink.flush()
+	print()
+	d.locked(resume)
 }
 
 func (d *Display) before(run *report.Run, line stream.Line) {

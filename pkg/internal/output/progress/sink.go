@@ -14,6 +14,8 @@ type sink struct {
 	queue chan write
 	// dirty says that something was put since the last flush.
 	dirty atomic.Bool
+	// stalled says that a flush has reached its limit, and no write has ended since.
+	stalled atomic.Bool
 }
 
 // A write is text, or a flush that waits for those before it.
@@ -31,6 +33,7 @@ func newSink(w io.Writer) *sink {
 				continue
 			}
 			_, _ = io.WriteString(w, next.text)
+			s.stalled.Store(false)
 		}
 	}()
 	return s
@@ -44,22 +47,17 @@ func (s *sink) put(text string) {
 	}
 }
 
-// flush waits for what was put. What is still queued at the limit is dropped, so that it cannot land in the report later.
+// flush waits for what was put. What is still queued at the limit is dropped, so that it cannot land
+// in the report later. A terminal that stays stalled is not waited for again.
 func (s *sink) flush() {
 	if !s.dirty.Swap(false) {
 		return
 	}
-	limit := time.NewTimer(flushLimit)
-	defer limit.Stop()
-	reached := make(chan struct{})
-	select {
-	case s.queue <- write{reached: reached}:
-		select {
-		case <-reached:
+	if !s.stalled.Load() {
+		if s.drained() {
 			return
-		case <-limit.C:
 		}
-	case <-limit.C:
+		s.stalled.Store(true)
 	}
 	for {
 		select {
@@ -67,6 +65,23 @@ func (s *sink) flush() {
 		default:
 			return
 		}
+	}
+}
+
+func (s *sink) drained() bool {
+	limit := time.NewTimer(flushLimit)
+	defer limit.Stop()
+	reached := make(chan struct{})
+	select {
+	case s.queue <- write{reached: reached}:
+	case <-limit.C:
+		return false
+	}
+	select {
+	case <-reached:
+		return true
+	case <-limit.C:
+		return false
 	}
 }
 

@@ -43,6 +43,16 @@ func (t *transient) hide() {
 	}
 }
 
+func (t *transient) pause() func() {
+	showing := t.alarm.timer != nil
+	t.hide()
+	return func() {
+		if showing {
+			t.alarm.set(redrawEvery, t.draw)
+		}
+	}
+}
+
 func (t *transient) update(s stage) {
 	if s.movedFrom(t.stage) {
 		t.movedAt = time.Now()

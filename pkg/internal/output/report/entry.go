@@ -6,85 +6,83 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/sinter/sinter/pkg/internal/syntax/address"
+	"github.com/sinter/sinter/pkg/internal/syntax/text"
 	"github.com/sinter/sinter/pkg/stream"
 )
 
-// Entry is one resource, reload or handler as people read it, in text and on the page.
-// Its text is not escaped.
+// Entry is one resource, reload or handler as people read it. Each of its
+// strings is one line, in which control characters are spelled out.
 type Entry struct {
-	Word Word
-	// Label identifies the entry within its execution, and Remark follows it on the line.
-	Label, Remark string
-	Lines         []string
-	DurationMS    int64
+	Section Section `json:"section,omitempty"`
+	// Word is empty for a pending handler.
+	Word Word `json:"word,omitempty"`
+	// Label identifies the entry within its execution.
+	Label string `json:"label"`
+	Type  string `json:"type,omitempty"`
+	// Subject is the path, package, unit or account.
+	Subject string `json:"subject,omitempty"`
+	// Remark holds the finer points of the status, which only the text shows.
+	Remark string `json:"remark,omitempty"`
+
+	// These four are shown below the first line, in this order.
+	Details []string `json:"details,omitempty"`
+	Diff    []string `json:"diff,omitempty"`
+	Notes   []string `json:"notes,omitempty"`
+	Output  []string `json:"output,omitempty"`
+
+	// DurationMS is no part of what makes two entries the same.
+	DurationMS int64 `json:"-"`
 }
 
-// Word is the status that opens an [Entry].
-type Word string
+// Section is the title of a part of an execution's report.
+type Section string
 
-// The words of plan, apply and revert, then those of audit.
+// The sections. That of the resources comes first, and has no title.
 const (
-	WordOK       Word = "ok"
-	WordChanged  Word = "CHANGED"
-	WordPossible Word = "POSSIBLE"
-	WordFailed   Word = "FAILED"
-	WordIndet    Word = "INDET"
-	WordSkip     Word = "skip"
-	WordGuard    Word = "guard"
-	WordBlocked  Word = "blocked"
-	WordUnknown  Word = "?"
-	WordNotRun   Word = "not_run"
-
-	WordPass          Word = "PASS"
-	WordDrift         Word = "DRIFT"
-	WordNotAuditable  Word = "NOT_AUDITABLE"
-	WordNotApplicable Word = "NOT_APPLICABLE"
-	WordError         Word = "ERROR"
+	Resources       Section = ""
+	Reloads         Section = "manager reloads (systemd daemon-reload)"
+	Handlers        Section = "handlers"
+	Reverted        Section = "reverted"
+	PendingHandlers Section = "pending handlers"
 )
 
-// Words lists every [Word], in the order that totals show them.
-var Words = []Word{
-	WordOK, WordPass, WordChanged, WordDrift, WordPossible, WordUnknown, WordNotAuditable,
-	WordSkip, WordGuard, WordNotApplicable, WordBlocked, WordNotRun, WordFailed, WordError, WordIndet,
-}
+const reloadLabel = "daemon-reload"
 
-// Section is a titled list of entries that follows an execution's resources.
-type Section struct {
-	Title   string
-	Entries []Entry
-}
+// Quiet says that the entry is a resource that was already right, or was skipped.
+func (e Entry) Quiet() bool { return e.Section == Resources && e.Word.Quiet() }
 
-// Resources returns an entry for each resource. With context, diffs are unified ones.
-func (r *Run) Resources(e *Execution, context bool) []Entry {
-	if r.Mode == stream.ModeAudit {
-		return each(e.Findings, findingEntry)
+// Lines returns all that is shown below the entry's first line.
+func (e Entry) Lines() []string {
+	lines := slices.Concat(e.Details, e.Diff, e.Notes)
+	if len(e.Output) > 0 {
+		lines = append(append(lines, "output:"), prefixed("  ", e.Output)...)
 	}
-	return each(e.Results, func(result stream.Result) Entry { return resultEntry(result, r.Revert, context) })
+	return lines
 }
 
-// Sections returns those of an ended execution's sections that have entries.
-func (e *Execution) Sections(context bool) []Section {
-	var sections []Section
-	add := func(title string, entries []Entry) {
-		if len(entries) > 0 {
-			sections = append(sections, Section{title, entries})
+func (e Entry) escaped() Entry {
+	for _, s := range []*string{&e.Label, &e.Type, &e.Subject, &e.Remark} {
+		*s = text.Escape(*s)
+	}
+	for _, lines := range [][]string{e.Details, e.Diff, e.Notes, e.Output} {
+		for i := range lines {
+			lines[i] = text.Escape(lines[i])
 		}
 	}
-	add("manager reloads (systemd daemon-reload)", each(e.Reloads, reloadEntry))
-	add("handlers", each(e.Handlers, handlerEntry))
-	add("pending handlers", each(e.Outcome.HandlersPending, func(id string) Entry { return Entry{Label: id} }))
-	add("reverted", each(e.Reverted, func(r stream.Reverted) Entry { return resultEntry(r.Result, true, context) }))
-	return sections
+	if e.Subject == e.Label {
+		e.Subject = ""
+	}
+	return e
 }
 
-func resultEntry(r stream.Result, undoing, context bool) Entry {
-	known := "known"
-	if r.Unknown {
-		known = "unknown"
-	}
+func resultEntry(r *stream.Result, undoing, context bool) Entry {
 	entry := Entry{
-		Word: effectWord(r.Effect), Label: label(r.Subject), Remark: fmt.Sprintf("[%s] %s/%s", r.Type, known, r.Disposition),
-		Lines: diffLines(r.Diff, context), DurationMS: r.DurationMS,
+		Word: effectWord(r.Effect), Label: label(r.Subject), Type: r.Type, Subject: r.Name,
+		Remark: "known/" + string(r.Disposition), DurationMS: r.DurationMS,
+	}
+	if r.Unknown {
+		entry.Remark = "un" + entry.Remark
 	}
 	switch {
 	case r.Disposition == stream.SkippedByCondition:
@@ -96,59 +94,34 @@ func resultEntry(r stream.Result, undoing, context bool) Entry {
 	case undoing && entry.Word == WordOK && r.Executed == stream.NotRun:
 		entry.Word = WordNotRun
 	}
+	entry.showDiff(r.Diff, context)
 	if d := r.Details; d != nil && r.Change != stream.ChangeNone {
-		entry.Lines = append(entry.Lines, fmt.Sprintf("action: %s (%s)", d.Action, d.Manager))
+		entry.Notes = append(entry.Notes, fmt.Sprintf("action: %s (%s)", d.Action, d.Manager))
 	}
-	entry.explain(r.Reason, r.Notes)
+	entry.explain(r.Reason, r.Explanation, r.Notes)
 	return entry
-}
-
-func effectWord(e stream.Effect) Word {
-	switch {
-	case e.Executed == stream.Indeterminate:
-		return WordIndet
-	case e.Executed == stream.Failed, e.Verification == stream.VerificationFailed:
-		return WordFailed
-	case e.Unknown:
-		return WordUnknown
-	case e.Change == stream.ChangeChanged:
-		return WordChanged
-	case e.Change == stream.ChangeNone:
-		return WordOK
-	}
-	return WordPossible
-}
-
-func diffLines(d *stream.Diff, context bool) []string {
-	switch {
-	case d == nil:
-		return nil
-	case d.Type == stream.DiffRedacted:
-		return []string{"diff: " + redactedText}
-	case d.Type == stream.DiffSummary:
-		return append(prose("current", d.Current), prose("desired", d.Desired)...)
-	case context && len(d.Unified) > 0:
-		return slices.Clone(d.Unified)
-	}
-	removed := each(d.Removed, func(line string) string { return "- " + line })
-	return append(removed, each(d.Added, func(line string) string { return "+ " + line })...)
 }
 
 var findingWords = map[stream.Compliance]Word{
 	stream.Compliant: WordPass, stream.Drift: WordDrift, stream.NotAuditable: WordNotAuditable, stream.NotApplicable: WordNotApplicable,
 }
 
-func findingEntry(f stream.Finding) Entry {
-	entry := Entry{Word: cmp.Or(findingWords[f.Status], WordError), Label: label(f.Subject), Remark: "[" + f.Type + "]"}
+func findingEntry(f *stream.Finding, context bool) Entry {
+	entry := Entry{Word: cmp.Or(findingWords[f.Status], WordError), Label: label(f.Subject), Type: f.Type, Subject: f.Name}
 	for _, d := range f.Details {
-		entry.Lines = append(entry.Lines, fmt.Sprintf("%s: observed=%s desired=%s", d.Dimension, d.Observed, d.Desired))
+		line := fmt.Sprintf("%s: observed=%s desired=%s", d.Dimension, d.Observed, d.Desired)
+		if d.Dimension == contentDimension && f.Diff != nil && f.Diff.Type == stream.DiffText {
+			line = "content: differs (- on the host, + in the recipe)"
+		}
+		entry.Details = append(entry.Details, line)
 	}
-	entry.explain(f.Reason, f.Notes)
+	entry.showDiff(f.Diff, context)
+	entry.explain(f.Reason, f.Explanation, f.Notes)
 	return entry
 }
 
-func reloadEntry(r stream.Reload) Entry {
-	entry := Entry{Word: effectWord(r.Effect), Label: "daemon-reload", Remark: fmt.Sprintf("[%s] trigger=%s", r.Phase, r.Trigger)}
+func reloadEntry(r *stream.Reload) Entry {
+	entry := Entry{Section: Reloads, Word: effectWord(r.Effect), Label: reloadLabel, Type: r.Phase, Remark: "trigger=" + r.Trigger}
 	if entry.Word == WordOK && r.Executed == stream.NotRun {
 		entry.Word = WordNotRun
 	}
@@ -158,24 +131,52 @@ func reloadEntry(r stream.Reload) Entry {
 	if r.Consumer != nil {
 		entry.Remark += " consumer=" + *r.Consumer
 	}
-	entry.explain(r.Reason, nil)
+	entry.explain(r.Reason, stream.Explanation{}, nil)
 	return entry
 }
 
 var handlerWords = map[string]Word{"NotRun": WordNotRun, "Succeeded": WordOK, "Failed": WordFailed}
 
-func handlerEntry(h stream.HandlerResult) Entry {
-	entry := Entry{Word: cmp.Or(handlerWords[h.State], WordIndet), Label: h.ID, Remark: fmt.Sprintf("[%s %s] %s", h.Action, h.Service, h.State)}
-	entry.explain(h.Reason, nil)
+func handlerEntry(h *stream.HandlerResult) Entry {
+	entry := Entry{
+		Section: Handlers, Word: cmp.Or(handlerWords[h.State], WordIndet), Label: h.ID,
+		Type: strings.TrimSpace(h.Action + " " + h.Service), Remark: h.State,
+	}
+	entry.explain(h.Reason, h.Explanation, nil)
 	return entry
 }
 
-func (e *Entry) explain(reason *string, notes []string) {
+func (e *Entry) showDiff(d *stream.Diff, context bool) {
+	switch {
+	case d == nil:
+	case d.Type == stream.DiffRedacted:
+		e.Details = append(e.Details, "diff: "+redactedText)
+	case d.Type == stream.DiffSummary:
+		e.Details = slices.Concat(e.Details, prose("current", d.Current), prose("desired", d.Desired))
+	case context && len(d.Unified) > 0:
+		e.Diff = slices.Clone(d.Unified)
+	default:
+		e.Diff = append(prefixed("- ", d.Removed), prefixed("+ ", d.Added)...)
+	}
+}
+
+func (e *Entry) explain(reason *string, why stream.Explanation, notes []string) {
+	said := ""
 	if reason != nil {
-		e.Lines = append(e.Lines, prose("reason", *reason)...)
+		said = *reason
+		if rest, repeated := strings.CutSuffix(said, ": "+why.Output); repeated {
+			said = rest
+		}
+		e.Notes = append(e.Notes, prose("reason", said)...)
+	}
+	if !strings.Contains(said, why.Cause) {
+		e.Notes = append(e.Notes, prose("cause", why.Cause)...)
 	}
 	for _, note := range notes {
-		e.Lines = append(e.Lines, prose("note", note)...)
+		e.Notes = append(e.Notes, prose("note", note)...)
+	}
+	for line := range strings.Lines(why.Output) {
+		e.Output = append(e.Output, strings.TrimRight(line, "\r\n"))
 	}
 }
 
@@ -184,9 +185,12 @@ func prose(title, text string) []string {
 	return strings.Split(title+": "+strings.ReplaceAll(strings.TrimRight(text, "\n"), "\n", "\n  "), "\n")
 }
 
-func label(s stream.Subject) string {
-	if s.LoopIndex == nil {
-		return s.ID
+func prefixed(prefix string, lines []string) []string {
+	all := make([]string, len(lines))
+	for i, line := range lines {
+		all[i] = prefix + line
 	}
-	return fmt.Sprintf("%s[%d]", s.ID, *s.LoopIndex)
+	return all
 }
+
+func label(s stream.Subject) string { return address.New(s.ID, s.LoopIndex).String() }

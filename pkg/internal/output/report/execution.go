@@ -10,28 +10,35 @@ import (
 	"github.com/sinter/sinter/pkg/stream"
 )
 
+// maxDecoded is how many open executions keep their records in memory. Those of
+// any further one wait in the spool until it ends.
+const maxDecoded = 32
+
 // Execution is what a stream has said so far about one recipe on one host, already redacted.
 type Execution struct {
 	Target  stream.Target
 	Started bool
-	// Outcome is nil until the execution has ended.
-	Outcome *stream.Outcome
+	Facts   stream.Facts
+	// BackupPaths are those that the recipe declares, and Backup is what became of them.
+	BackupPaths []string
+	Backup      *stream.BackupResult
 	Body
-}
 
-// Body is the bulk of an [Execution], which a text report lets go of once it is written.
-type Body struct {
-	Vars     []stream.Var
-	Facts    stream.Facts
-	Backup   *stream.BackupResult
-	Results  []stream.Result
-	Findings []stream.Finding
-	Reloads  []stream.Reload
-	Handlers []stream.HandlerResult
-	Reverted []stream.Reverted
+	// The rest is set when the execution ends.
+	Outcome *stream.Outcome
+	Verdict Verdict
+	// Counts tallies its resources.
+	Counts Counts
+	// InFlight lists the changes that were begun and never reported.
+	InFlight []stream.Subject
 
-	backupPaths       []string
+	run               *Run
+	index             int
+	vars              *deferredLine
 	sensitiveHandlers []string
+	// deferring says that its records go to waiting.
+	deferring bool
+	waiting   []deferredLine
 }
 
 // statusesOf lists the statuses that come with a report in each mode.
@@ -45,14 +52,12 @@ var statusesOf = map[stream.Mode][]stream.Status{
 func (e *Execution) describe(line stream.Line) error {
 	switch line.Kind {
 	case stream.KindVars:
-		var vars stream.Vars
-		err := line.Decode(&vars)
-		e.Vars = vars.Vars
-		return err
+		e.vars = new(e.run.deferLine(line))
+		return nil
 	case stream.KindBackup:
 		var backup stream.Backup
 		err := line.Decode(&backup)
-		e.backupPaths = backup.Paths
+		e.BackupPaths = backup.Paths
 		return err
 	}
 	var handler stream.Handler
@@ -63,38 +68,41 @@ func (e *Execution) describe(line stream.Line) error {
 	return err
 }
 
-// record takes in one of a host stage's records.
-func (e *Execution) record(line stream.Line, mode stream.Mode) error {
-	if line.Kind == stream.KindOutcome {
-		return e.end(line, mode)
+// receive takes in one of a host stage's records, other than the outcome.
+func (e *Execution) receive(line stream.Line) error {
+	if !e.Started {
+		e.Started, e.deferring = true, e.run.open >= maxDecoded
+		e.run.open++
 	}
-	e.Started = true
-	switch line.Kind {
-	case stream.KindFacts:
-		return line.Decode(&e.Facts)
-	case stream.KindBackupResult:
-		return setRecord(line, &e.Backup)
-	case stream.KindResult:
-		if mode == stream.ModeAudit {
-			return appendRecord(line, &e.Findings, redactFinding)
+	if e.deferring {
+		e.waiting = append(e.waiting, e.run.deferLine(line))
+		return nil
+	}
+	return e.decode(line)
+}
+
+// catchUp decodes the records that were deferred.
+func (e *Execution) catchUp() error {
+	waiting := e.waiting
+	e.waiting = nil
+	for _, d := range waiting {
+		line, err := e.run.recall(d)
+		if err == nil {
+			err = e.decode(line)
 		}
-		return appendRecord(line, &e.Results, redactResult)
-	case stream.KindReverted:
-		return appendRecord(line, &e.Reverted, func(r *stream.Reverted) { redactResult(&r.Result) })
-	case stream.KindReload:
-		return appendRecord(line, &e.Reloads, redactReload)
-	case stream.KindHandlerResult:
-		return appendRecord(line, &e.Handlers, e.redactHandler)
+		if err != nil {
+			return err
+		}
 	}
 	return nil
 }
 
-func (e *Execution) end(line stream.Line, mode stream.Mode) error {
+func (e *Execution) end(line stream.Line) error {
 	var outcome stream.Outcome
 	if err := line.Decode(&outcome); err != nil {
 		return err
 	}
-	switch status := outcome.Status; {
+	switch status, mode := outcome.Status, e.run.Mode; {
 	case status == stream.StatusError && outcome.Error == nil:
 		return fmt.Errorf(`stream line %d has the status "error" and no "error" field`, line.Number)
 	case status != stream.StatusError && status != stream.StatusNotRun && !slices.Contains(statusesOf[mode], status):
@@ -102,18 +110,53 @@ func (e *Execution) end(line stream.Line, mode stream.Mode) error {
 	case status != stream.StatusError:
 		outcome.Error = nil
 	}
-	e.Outcome = &outcome
+	if err := e.catchUp(); err != nil {
+		return err
+	}
+	e.conclude(outcome)
 	return nil
 }
 
-// abandoned is the message of an execution whose outcome never came.
-const abandoned = "the stream gives no outcome for this execution: inspect the host"
+// noOutcome is the message of an execution whose outcome never came.
+const noOutcome = "the stream gives no outcome for this execution: inspect the host"
 
+// abandon ends an execution that the stream left open.
 func (e *Execution) abandon() {
-	e.Outcome = &stream.Outcome{
-		Execution: e.Target.Execution, Status: stream.StatusError,
-		Error: &stream.Failure{Class: stream.ClassIndeterminate, Message: abandoned},
+	const named = 10
+	if err := e.catchUp(); err != nil {
+		e.run.Fail(err)
 	}
+	message := noOutcome
+	if labels := e.reportInFlight(); len(labels) > 0 {
+		message += " (INDET, since they were in flight: " + Some(labels, named) + ")"
+	}
+	e.conclude(stream.Outcome{
+		Execution: e.Target.Execution, Status: stream.StatusError,
+		Error: &stream.Failure{Class: stream.ClassIndeterminate, Message: message},
+	})
+}
+
+// conclude hands the ended execution to the format, and lets go of its body.
+func (e *Execution) conclude(outcome stream.Outcome) {
+	e.Outcome = &outcome
+	e.releaseReloads()
+	for _, id := range outcome.HandlersPending {
+		e.add(Entry{Section: PendingHandlers, Label: id})
+	}
+	e.Counts = Counts{}
+	for _, entry := range e.Entries {
+		if entry.Section == Resources {
+			e.Counts[entry.Word]++
+		}
+	}
+	e.Verdict = e.judge()
+	if e.Started {
+		e.run.open--
+	}
+	if e.run.Format != nil {
+		e.run.Format.Take(e)
+	}
+	e.Body = Body{}
 }
 
 // Is says whether the execution has ended with the given status.

@@ -15,24 +15,35 @@ const (
 	redactedValue = "[redacted]"
 )
 
+// contentDimension is that in which a file's bytes differ. Its values may be hashes.
+const contentDimension = "content"
+
 func redactResult(r *stream.Result) {
 	// No report shows the list that a reviewed plan is held to.
 	r.Changes = nil
-	if r.Diff != nil && (r.Sensitive || r.Diff.Type != stream.DiffText && r.Diff.Type != stream.DiffSummary) {
-		r.Diff = &stream.Diff{Type: stream.DiffRedacted}
-	}
+	r.Diff = redactDiff(r.Diff, r.Sensitive)
 	if r.Sensitive {
+		r.Output = ""
 		redactProse(r.Reason, r.Notes)
 	}
 }
 
+func redactDiff(d *stream.Diff, sensitive bool) *stream.Diff {
+	if d != nil && (sensitive || d.Type != stream.DiffText && d.Type != stream.DiffSummary) {
+		return &stream.Diff{Type: stream.DiffRedacted}
+	}
+	return d
+}
+
 func redactFinding(f *stream.Finding) {
 	for i, d := range f.Details {
-		if f.Sensitive || d.Dimension == "content" {
+		if f.Sensitive || d.Dimension == contentDimension {
 			f.Details[i] = stream.Difference{Dimension: d.Dimension, Observed: redactedValue, Desired: redactedValue}
 		}
 	}
+	f.Diff = redactDiff(f.Diff, f.Sensitive)
 	if f.Sensitive {
+		f.Output = ""
 		redactProse(f.Reason, f.Notes)
 	}
 }
@@ -45,7 +56,7 @@ func redactReload(r *stream.Reload) {
 
 func (e *Execution) redactHandler(h *stream.HandlerResult) {
 	if slices.Contains(e.sensitiveHandlers, h.ID) {
-		h.Service = redactedText
+		h.Service, h.Output = redactedText, ""
 		redactProse(h.Reason, nil)
 	}
 }

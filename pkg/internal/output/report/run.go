@@ -1,17 +1,38 @@
-// Package report owns what a stream amounts to: its executions and exit code,
-// redaction, and the text and JSON forms of the result.
+// Package report owns the model of a run, which is built from its stream alone:
+// the executions, what each did in words, redaction, and the exit code. Every
+// format draws on this model, so they cannot disagree.
+//
+// A [Format] is given each execution as it ends. The execution's [Body] is then
+// dropped, so memory grows with the hosts and not with their resources.
 package report
 
 import (
 	"errors"
 	"fmt"
+	"io"
 
+	"github.com/sinter/sinter/pkg/internal/output/spool"
 	"github.com/sinter/sinter/pkg/internal/process/exit"
+	"github.com/sinter/sinter/pkg/internal/syntax/feature"
 	"github.com/sinter/sinter/pkg/stream"
 )
 
+// A Format writes one form of report.
+type Format interface {
+	// Take is given each execution once it has ended, in any order. It must
+	// keep whatever it needs of the execution's [Body].
+	Take(*Execution)
+	// Finish writes the report, or the rest of it, once the run is closed.
+	Finish() error
+}
+
 // Run gathers the records of one stream. The zero value is ready for [Run.Add].
 type Run struct {
+	// Format may be nil.
+	Format Format
+	// Context says that the diffs of entries are unified ones.
+	Context bool
+
 	// Run has no Mode until a host stage has begun.
 	stream.Run
 	Invocation *stream.Invocation
@@ -20,21 +41,53 @@ type Run struct {
 	// Executions are in the order of their target records, whenever they ran.
 	Executions []*Execution
 	// Errors holds the stream's error records, and what was wrong with the stream itself.
-	Errors   []stream.Error
-	Warnings []stream.Warning
-	// KeepVars says whether executions hold on to their vars, which only a verbose report shows.
-	KeepVars bool
+	Errors []stream.Error
+	// Warnings holds each distinct warning, in the order of first arrival.
+	Warnings []*Warning
+	// Remarks are sentences about the whole run, which every format for people shows with its summary.
+	Remarks []string
 
-	byName map[stream.Execution]*Execution
+	byName   map[stream.Execution]*Execution
+	warnings map[stream.Warning]*Warning
+	// open counts the executions that have started and not ended.
+	open int
+	// deferred holds the records that are not decoded until they are needed.
+	deferred spool.Spool
+}
+
+// Read adds each record of a stream, and then passes it to follow. Its error is for [Run.Close].
+func (r *Run) Read(in io.Reader, follow func(stream.Line) error) error {
+	reader := stream.NewReader(in)
+	for {
+		line, err := reader.Next()
+		if errors.Is(err, io.EOF) {
+			return nil
+		}
+		if err == nil {
+			err = r.Add(line)
+		}
+		if err == nil && follow != nil {
+			err = follow(line)
+		}
+		if err != nil {
+			return err
+		}
+	}
 }
 
 // Add takes in one record. After an error, pass it to [Run.Close].
 func (r *Run) Add(line stream.Line) error {
 	switch line.Kind {
+	case stream.KindBegin:
+		var begin stream.Begin
+		if err := line.Decode(&begin); err != nil {
+			return err
+		}
+		return feature.Check(begin.Requires)
 	case stream.KindError:
 		return appendRecord(line, &r.Errors)
 	case stream.KindWarning:
-		return appendRecord(line, &r.Warnings)
+		return r.warn(line)
 	case stream.KindInvocation:
 		return setRecord(line, &r.Invocation)
 	case stream.KindSelection:
@@ -46,10 +99,10 @@ func (r *Run) Add(line stream.Line) error {
 	case stream.KindTarget:
 		return r.declare(line)
 	case stream.KindVars, stream.KindBackup, stream.KindHandler:
-		if e := r.Find(line.Execution); e != nil && (r.KeepVars || line.Kind != stream.KindVars) {
+		if e := r.Find(line.Execution); e != nil {
 			return e.describe(line)
 		}
-	case stream.KindStart, stream.KindFacts, stream.KindBackupResult, stream.KindResult,
+	case stream.KindStart, stream.KindFacts, stream.KindBackupResult, stream.KindAttempt, stream.KindResult,
 		stream.KindReload, stream.KindHandlerResult, stream.KindReverted, stream.KindOutcome:
 		return r.record(line)
 	}
@@ -78,7 +131,7 @@ func (r *Run) declare(line stream.Line) error {
 	if r.Find(line.Execution) != nil {
 		return fmt.Errorf("stream line %d is a second target record for %s", line.Number, Name(line.Execution))
 	}
-	e := new(Execution)
+	e := &Execution{run: r, index: len(r.Executions)}
 	if err := line.Decode(&e.Target); err != nil {
 		return err
 	}
@@ -98,8 +151,10 @@ func (r *Run) record(line stream.Line) error {
 		return fmt.Errorf("stream line %d is about %s, which has no target record: a filter must pass that on", line.Number, Name(line.Execution))
 	case e.Outcome != nil:
 		return fmt.Errorf("stream line %d comes after the outcome of %s", line.Number, Name(line.Execution))
+	case line.Kind == stream.KindOutcome:
+		return e.end(line)
 	default:
-		return e.record(line, r.Mode)
+		return e.receive(line)
 	}
 }
 
@@ -126,20 +181,6 @@ func (r *Run) Close(fault error) {
 	case r.Mode == "":
 		r.refuse("no host stage has seen these targets: put sinter-observe or sinter-apply before sinter-render")
 	}
-}
-
-// Fail records that the stream or its report is incomplete. Once a host stage
-// has begun, that leaves the state of the hosts unknown.
-func (r *Run) Fail(err error) {
-	if r.Mode == "" {
-		r.refuse(err.Error())
-		return
-	}
-	r.Errors = append(r.Errors, stream.Error{Failure: stream.Failure{Class: stream.ClassIndeterminate, Message: err.Error()}})
-}
-
-func (r *Run) refuse(message string) {
-	r.Errors = append(r.Errors, stream.Error{Failure: stream.Failure{Class: stream.ClassSchema, Message: message}})
 }
 
 // Code is the exit code of a closed run.
@@ -174,30 +215,3 @@ func (r *Run) Command() string {
 
 // Name is how reports refer to an execution.
 func Name(e stream.Execution) string { return e.Recipe + " @ " + e.Host }
-
-// recordOf is a pointer to the record type T.
-type recordOf[T any] interface {
-	*T
-	stream.Record
-}
-
-func appendRecord[T any, P recordOf[T]](line stream.Line, to *[]T, prepare ...func(*T)) error {
-	var record T
-	if err := line.Decode(P(&record)); err != nil {
-		return err
-	}
-	for _, f := range prepare {
-		f(&record)
-	}
-	*to = append(*to, record)
-	return nil
-}
-
-func setRecord[T any, P recordOf[T]](line stream.Line, to **T) error {
-	record := new(T)
-	if err := line.Decode(P(record)); err != nil {
-		return err
-	}
-	*to = record
-	return nil
-}

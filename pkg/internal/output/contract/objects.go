@@ -1,9 +1,13 @@
-package report
+package contract
 
-import "github.com/sinter/sinter/pkg/stream"
+import (
+	"github.com/sinter/sinter/pkg/internal/output/report"
+	"github.com/sinter/sinter/pkg/stream"
+)
 
-func (r *Run) validateDocument() ValidateDocument {
-	doc := ValidateDocument{Command: "validate", Status: "ok", Warnings: r.Warnings}
+// Validation returns the document of a run that only validated.
+func Validation(r *report.Run) ValidateDocument {
+	doc := ValidateDocument{Command: "validate", Status: "ok", Warnings: warningsOf(r)}
 	for _, v := range r.Validated {
 		doc.Resources += v.Resources
 		doc.Handlers += v.Handlers
@@ -21,8 +25,9 @@ func (r *Run) validateDocument() ValidateDocument {
 	return doc
 }
 
-func (r *Run) fleetDocument() FleetDocument {
-	doc := FleetDocument{Mode: r.Mode, Revert: r.Revert, ExitCode: r.Code(), Warnings: r.Warnings, Executions: each(r.Executions, r.executionObject)}
+// fleetDocument leaves the executions out, since they are encoded one by one.
+func fleetDocument(r *report.Run) FleetDocument {
+	doc := FleetDocument{Mode: r.Mode, Revert: r.Revert, ExitCode: r.Code(), Warnings: warningsOf(r), Executions: []executionObject{}}
 	if r.Invocation == nil {
 		return doc
 	}
@@ -40,10 +45,10 @@ func (r *Run) fleetDocument() FleetDocument {
 	return doc
 }
 
-func (r *Run) executionObject(e *Execution) executionObject {
+func executionOf(r *report.Run, e *report.Execution) executionObject {
 	object := executionObject{
 		Recipe: e.Target.Recipe, Target: targetObject{Name: e.Target.Host},
-		Status: e.Outcome.Status, Backup: r.backupOf(e), Error: e.Outcome.Error,
+		Status: e.Outcome.Status, Backup: backupOf(r, e), Error: e.Outcome.Error, InFlight: e.InFlight,
 	}
 	if ssh := e.Target.SSH; ssh != nil {
 		object.Target.Host, object.Target.Port, object.Target.User = &ssh.Address, &ssh.Port, &ssh.User
@@ -54,48 +59,44 @@ func (r *Run) executionObject(e *Execution) executionObject {
 	}
 	object.ExitCode = new(e.Code())
 	if e.Reported() {
-		object.Result = r.targetDocument(e)
+		object.Result = targetDocument(r, e)
 	}
 	return object
 }
 
 // backupOf also accounts for a declared backup that the execution never came to.
-func (r *Run) backupOf(e *Execution) *executionBackup {
+func backupOf(r *report.Run, e *report.Execution) *executionBackup {
 	if b := e.Backup; b != nil {
 		return &executionBackup{b.Status, backupObject{b.RunID, b.Directory, list(b.Entries)}}
 	}
-	if len(e.backupPaths) == 0 || r.Mode == stream.ModeAudit || r.Revert {
+	if len(e.BackupPaths) == 0 || r.Mode == stream.ModeAudit || r.Revert {
 		return nil
 	}
 	backup := &executionBackup{Status: "not_started"}
 	if e.Is(stream.StatusNotRun) {
 		backup.Status = "not_run"
 	}
-	backup.Entries = each(e.backupPaths, func(path string) stream.BackupEntry {
+	backup.Entries = each(e.BackupPaths, func(path string) stream.BackupEntry {
 		return stream.BackupEntry{Path: path, Status: "not_run"}
 	})
 	return backup
 }
 
-func (r *Run) targetDocument(e *Execution) TargetDocument {
-	var warnings []stream.Warning
-	if !r.Fleet() {
-		warnings = r.Warnings
-	}
+func targetDocument(r *report.Run, e *report.Execution) TargetDocument {
 	if r.Mode == stream.ModeAudit {
 		return AuditDocument{
-			Mode: string(r.Mode), Status: string(e.Outcome.Status), Reason: e.Outcome.Reason, Summary: summarize(e.Findings), Warnings: warnings,
+			Mode: string(r.Mode), Status: string(e.Outcome.Status), Reason: e.Outcome.Reason, Summary: summaryOf(e.Counts),
 			Resources: each(e.Findings, func(f stream.Finding) findingObject {
-				return findingObject{f.Subject, f.Status, f.Reason, list(f.Details), f.Notes}
+				return findingObject{f.Subject, f.Status, f.Reason, list(f.Details), f.Notes, f.Explanation, diffOf(f.Diff)}
 			}),
 		}
 	}
 	doc := ChangeDocument{
-		Mode: string(r.Mode), Status: string(e.Outcome.Status), Revert: r.Revert, Reason: e.Outcome.Reason, Warnings: warnings,
+		Mode: string(r.Mode), Status: string(e.Outcome.Status), Revert: r.Revert, Reason: e.Outcome.Reason,
 		Facts:     factsObject{e.Facts.Hostname, e.Facts.OSName, e.Facts.OSFamily, e.Facts.OSVersion, e.Facts.Arch},
 		Resources: each(e.Results, resourceOf),
 		Handlers: each(e.Handlers, func(h stream.HandlerResult) handlerObject {
-			return handlerObject{h.ID, h.Service, h.Action, h.State, h.Reason}
+			return handlerObject{h.ID, h.Service, h.Action, h.State, h.Reason, h.Explanation}
 		}),
 		HandlersPending: list(e.Outcome.HandlersPending),
 		ManagerReloads: each(e.Reloads, func(l stream.Reload) reloadObject {
@@ -104,42 +105,45 @@ func (r *Run) targetDocument(e *Execution) TargetDocument {
 		Reverted: each(e.Reverted, func(v stream.Reverted) resourceObject { return resourceOf(v.Result) }),
 	}
 	if e.Backup != nil {
-		doc.Backup = &r.backupOf(e).backupObject
+		doc.Backup = &backupOf(r, e).backupObject
 	}
 	return doc
 }
 
 func resourceOf(r stream.Result) resourceObject {
-	object := resourceObject{Subject: r.Subject, Effect: r.Effect, Disposition: r.Disposition, Notes: list(r.Notes), Details: r.Details}
-	if d := r.Diff; d != nil {
-		object.Diff = &diffObject{Type: d.Type}
-		switch d.Type {
-		case stream.DiffSummary:
-			object.Diff.Current, object.Diff.Desired = &d.Current, &d.Desired
-		case stream.DiffText:
-			object.Diff.Removed, object.Diff.Added = list(d.Removed), list(d.Added)
-		}
+	return resourceObject{
+		Subject: r.Subject, Effect: r.Effect, Explanation: r.Explanation, Disposition: r.Disposition,
+		Diff: diffOf(r.Diff), Notes: list(r.Notes), Details: r.Details,
 	}
-	return object
 }
 
-func summarize(findings []stream.Finding) auditSummary {
-	summary := auditSummary{Total: len(findings)}
-	for _, f := range findings {
-		switch f.Status {
-		case stream.Compliant:
-			summary.Compliant++
-		case stream.Drift:
-			summary.Drifted++
-		case stream.NotAuditable:
-			summary.NotAuditable++
-		case stream.NotApplicable:
-			summary.NotApplicable++
-		default:
-			summary.Errors++
+func diffOf(d *stream.Diff) *diffObject {
+	switch {
+	case d == nil:
+		return nil
+	case d.Type == stream.DiffSummary:
+		return &diffObject{Type: d.Type, Current: &d.Current, Desired: &d.Desired}
+	case d.Type == stream.DiffText:
+		return &diffObject{Type: d.Type, Removed: list(d.Removed), Added: list(d.Added)}
+	}
+	return &diffObject{Type: d.Type}
+}
+
+func summaryOf(c report.Counts) auditSummary {
+	return auditSummary{
+		Total: c.Total(), Compliant: c[report.WordPass], Drifted: c[report.WordDrift],
+		NotAuditable: c[report.WordNotAuditable], NotApplicable: c[report.WordNotApplicable], Errors: c[report.WordError],
+	}
+}
+
+// warningsOf gives a warning once for each execution that it is about.
+func warningsOf(r *report.Run) (all []stream.Warning) {
+	for _, w := range r.SortedWarnings() {
+		for _, w.Record.Execution = range w.About {
+			all = append(all, w.Record)
 		}
 	}
-	return summary
+	return all
 }
 
 // list keeps an empty array from being written as null.

@@ -1,10 +1,11 @@
-package report
+package terminal
 
 import (
 	"bytes"
 	"fmt"
 	"io"
 
+	"github.com/sinter/sinter/pkg/internal/output/report"
 	"github.com/sinter/sinter/pkg/internal/syntax/text"
 	"github.com/sinter/sinter/pkg/stream"
 )
@@ -24,14 +25,14 @@ const (
 	reset  color = "\x1b[0m"
 )
 
-var colors = map[Word]color{
-	WordOK: green, WordChanged: green, WordPass: green,
-	WordPossible: yellow, WordDrift: yellow, WordBlocked: yellow, WordNotRun: yellow,
-	WordFailed: red, WordError: red, WordIndet: red,
+var colors = map[report.Word]color{
+	report.WordOK: green, report.WordChanged: green, report.WordPass: green,
+	report.WordPossible: yellow, report.WordDrift: yellow, report.WordBlocked: yellow, report.WordNotRun: yellow,
+	report.WordFailed: red, report.WordError: red, report.WordIndet: red,
 
-	Word(stream.StatusSuccess): green, Word(stream.StatusNoDrift): green, Word(stream.StatusDrift): yellow,
-	Word(stream.StatusPlanError): red, Word(stream.StatusApplyFailed): red,
-	Word(stream.StatusIndeterminate): red, Word(stream.StatusError): red,
+	report.Word(stream.StatusSuccess): green, report.Word(stream.StatusNoDrift): green, report.Word(stream.StatusDrift): yellow,
+	report.Word(stream.StatusPlanError): red, report.Word(stream.StatusApplyFailed): red,
+	report.Word(stream.StatusIndeterminate): red, report.Word(stream.StatusError): red,
 }
 
 // printer builds text. All that it is given is escaped, so only it can steer a terminal.
@@ -39,6 +40,8 @@ type printer struct {
 	bytes.Buffer
 	color bool
 }
+
+func (o Output) printer() *printer { return &printer{color: o.Color} }
 
 func (p *printer) text(format string, args ...any) {
 	p.WriteString(text.Escape(fmt.Sprintf(format, args...)))
@@ -59,22 +62,18 @@ func (p *printer) paint(c color, s string) {
 	p.WriteString(string(c) + text.Escape(s) + string(reset))
 }
 
-func (p *printer) word(w Word) { p.paint(colors[w], string(w)) }
+func (p *printer) word(w report.Word) { p.paint(colors[w], string(w)) }
 
-func (p *printer) entry(indent string, e Entry) {
-	p.WriteString(indent)
-	if e.Word != "" {
-		p.word(e.Word)
-		p.WriteString("  ")
+func (p *printer) lines(prefix string, lines []string) {
+	for _, line := range lines {
+		p.line("%s%s", prefix, line)
 	}
-	p.text("%s", e.Label)
-	if e.Remark != "" {
-		p.text(" %s", e.Remark)
-	}
-	p.blank()
-	for _, line := range e.Lines {
-		p.line("%s    %s", indent, line)
-	}
+}
+
+func (p *printer) status(s stream.Status, after string) {
+	p.text("status: ")
+	p.word(report.Word(s))
+	p.line("%s", after)
 }
 
 // send writes what has been built, in one piece.

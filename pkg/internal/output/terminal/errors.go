@@ -1,4 +1,4 @@
-package report
+package terminal
 
 import (
 	"bufio"
@@ -10,6 +10,7 @@ import (
 
 	"golang.org/x/text/width"
 
+	"github.com/sinter/sinter/pkg/internal/output/report"
 	"github.com/sinter/sinter/pkg/internal/syntax/diag"
 	"github.com/sinter/sinter/pkg/internal/syntax/text"
 )
@@ -22,15 +23,12 @@ const (
 )
 
 // Errors prints every error of a closed run on its own line, and every problem with its source.
-func (o Output) Errors(r *Run) {
-	for _, w := range r.Warnings {
-		o.warn(w)
-	}
+func (o Output) Errors(r *report.Run) {
 	sources := map[string][]string{}
-	p := printer{color: o.Color}
+	p := o.printer()
 	for _, e := range r.Errors {
 		if len(e.Problems) == 0 {
-			p.failure(message(e.Failure))
+			p.failure(report.Message(e.Failure))
 		}
 		for _, problem := range e.Problems {
 			at := diag.Position{File: problem.File, Line: problem.Line, Column: problem.Column}
@@ -46,32 +44,32 @@ func (o Output) Errors(r *Run) {
 			}
 		}
 	}
-	if own := r.ownFailure(); own != nil {
-		p.failure(message(*own))
+	if own := r.TargetFailure(); own != nil {
+		p.failure(report.Message(*own))
 	}
-	o.complain(&p)
+	o.complain(p)
 }
 
 // BriefErrors prints what goes with a document: a line for each of a fleet's
 // executions that has an error, and at most one for everything else.
-func (o Output) BriefErrors(r *Run) {
+func (o Output) BriefErrors(r *report.Run) {
 	if r.Ran() && r.Fleet() {
 		for _, e := range r.Executions {
 			o.executionError(e)
 		}
 	}
 	if failure := r.Failure(); failure.Message != "" {
-		p := printer{color: o.Color}
+		p := o.printer()
 		p.failure(failure.Message)
-		o.complain(&p)
+		o.complain(p)
 	}
 }
 
-func (o Output) executionError(e *Execution) {
+func (o Output) executionError(e *report.Execution) {
 	if failure := e.Outcome.Error; failure != nil {
-		p := printer{color: o.Color}
-		p.failure("[" + Name(e.Target.Execution) + "] " + message(*failure))
-		o.complain(&p)
+		p := o.printer()
+		p.failure("[" + report.Name(e.Target.Execution) + "] " + report.Message(*failure))
+		o.complain(p)
 	}
 }
 

@@ -1,6 +1,9 @@
-package report
+package contract
 
-import "github.com/sinter/sinter/pkg/stream"
+import (
+	"github.com/sinter/sinter/pkg/internal/output/report"
+	"github.com/sinter/sinter/pkg/stream"
+)
 
 // The types in this file are the JSON contract. They repeat the stream's fields
 // on purpose: what is added to a record must not slip into a document.
@@ -50,6 +53,7 @@ type backupObject struct {
 type resourceObject struct {
 	stream.Subject
 	stream.Effect
+	stream.Explanation
 	Disposition stream.Disposition     `json:"disposition"`
 	Diff        *diffObject            `json:"diff"`
 	Notes       []string               `json:"notes"`
@@ -70,6 +74,7 @@ type handlerObject struct {
 	Action  string  `json:"action"`
 	State   string  `json:"state" enum:"NotRun,Succeeded,Failed,Indeterminate"`
 	Reason  *string `json:"reason"`
+	stream.Explanation
 }
 
 type reloadObject struct {
@@ -106,6 +111,8 @@ type findingObject struct {
 	Reason  *string             `json:"reason"`
 	Details []stream.Difference `json:"details"`
 	Notes   []string            `json:"notes,omitempty"`
+	stream.Explanation
+	Diff *diffObject `json:"diff,omitempty"`
 }
 
 // FleetDocument is the document of a run with an inventory or a bundle.
@@ -129,13 +136,24 @@ type executionObject struct {
 	Result   TargetDocument   `json:"result,omitempty"`
 	Error    *stream.Failure  `json:"error,omitempty"`
 	Reason   *string          `json:"reason,omitempty"`
+	InFlight []stream.Subject `json:"in_flight,omitempty"`
 }
 
 // A TargetDocument is a [ChangeDocument] or an [AuditDocument].
-type TargetDocument interface{ ofOneTarget() }
+type TargetDocument interface {
+	// standingAlone adds what a fleet's document says once for all its executions.
+	standingAlone(*report.Run) TargetDocument
+}
 
-func (ChangeDocument) ofOneTarget() {}
-func (AuditDocument) ofOneTarget()  {}
+func (d ChangeDocument) standingAlone(r *report.Run) TargetDocument {
+	d.Warnings = warningsOf(r)
+	return d
+}
+
+func (d AuditDocument) standingAlone(r *report.Run) TargetDocument {
+	d.Warnings = warningsOf(r)
+	return d
+}
 
 type targetObject struct {
 	Name string  `json:"name"`
