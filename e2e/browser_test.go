@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"net/url"
 	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 	"time"
@@ -25,7 +26,7 @@ type browser struct {
 	loaded               bool
 }
 
-func openBrowser(t *testing.T, w *harness.Workspace, page string) *browser {
+func openBrowser(t *testing.T, w *harness.Workspace) *browser {
 	t.Helper()
 	args := []string{
 		"--headless", "--disable-gpu", "--no-first-run", "--disable-background-networking", "--disable-component-update",
@@ -45,7 +46,7 @@ func openBrowser(t *testing.T, w *harness.Workspace, page string) *browser {
 	b.must(cmd.Start())
 	theirIn.Close()
 	theirOut.Close()
-	b.must(out.SetReadDeadline(time.Now().Add(3 * time.Minute)))
+	b.must(out.SetReadDeadline(time.Now().Add(10 * time.Minute)))
 	b.in, b.out = in, bufio.NewReader(out)
 	t.Cleanup(func() {
 		// Chromium exits when its pipe closes.
@@ -61,13 +62,25 @@ func openBrowser(t *testing.T, w *harness.Workspace, page string) *browser {
 	for _, domain := range []string{"Page", "Runtime", "Network"} {
 		b.call(domain+".enable", `{}`, nil)
 	}
-	b.call("Emulation.setDeviceMetricsOverride", `{"width": 1400, "height": 640, "deviceScaleFactor": 1, "mobile": false}`, nil)
-	b.loaded = false
+	return b
+}
+
+// open loads a file, and forgets what the last page fetched.
+func (b *browser) open(page string) {
+	b.loaded, b.requests = false, nil
 	b.call("Page.navigate", fmt.Sprintf(`{"url": %q}`, &url.URL{Scheme: "file", Path: page}), nil)
 	for !b.loaded {
 		b.next()
 	}
-	return b
+}
+
+func (b *browser) resize(width, height int) {
+	b.call("Emulation.setDeviceMetricsOverride", fmt.Sprintf(`{"width": %d, "height": %d, "deviceScaleFactor": 1, "mobile": false}`, width, height), nil)
+}
+
+// media takes "screen" or "print", and "light" or "dark".
+func (b *browser) media(medium, scheme string) {
+	b.call("Emulation.setEmulatedMedia", fmt.Sprintf(`{"media": %q, "features": [{"name": "prefers-color-scheme", "value": %q}]}`, medium, scheme), nil)
 }
 
 func (b *browser) must(err error) {
@@ -152,4 +165,48 @@ func (b *browser) fill(selector, text string) {
 	b.t.Helper()
 	b.eval(fmt.Sprintf(`(e => { e.focus(); e.select() })(document.querySelector(%q))`, selector))
 	b.call("Input.insertText", fmt.Sprintf(`{"text": %q}`, text), nil)
+}
+
+// press types one key on whatever has the focus.
+func (b *browser) press(key string) {
+	b.t.Helper()
+	code := map[string]int{"Tab": 9, "Enter": 13, "ArrowUp": 38, "ArrowDown": 40, "/": 191}[key]
+	text := map[string]string{"Enter": "\r", "/": "/"}[key]
+	for _, event := range []string{"keyDown", "keyUp"} {
+		b.call("Input.dispatchKeyEvent", fmt.Sprintf(`{"type": %q, "key": %q, "windowsVirtualKeyCode": %d, "text": %q}`, event, key, code, text), nil)
+	}
+}
+
+func (b *browser) shows(selector, want string) {
+	b.t.Helper()
+	if got := b.visible(selector); got != want {
+		b.t.Errorf("%s shows %q, want %q", selector, got, want)
+	}
+}
+
+func (b *browser) has(selector, part string) {
+	b.t.Helper()
+	if got := b.visible(selector); !strings.Contains(got, part) {
+		b.t.Errorf("%s shows %q, without %q", selector, got, part)
+	}
+}
+
+func (b *browser) holds(wanted, expression string) {
+	b.t.Helper()
+	if b.eval(expression) != "true" {
+		b.t.Errorf("want %s", wanted)
+	}
+}
+
+func (b *browser) screenshot(name string) { b.keep("Page.captureScreenshot", name+".png") }
+
+func (b *browser) savePDF(name string) { b.keep("Page.printToPDF", name+".pdf") }
+
+// keep saves a picture for people to look at, if SINTER_TEST_PICTURES names a folder.
+func (b *browser) keep(method, name string) {
+	if dir := os.Getenv("SINTER_TEST_PICTURES"); dir != "" {
+		var picture struct{ Data []byte }
+		b.call(method, `{}`, &picture)
+		b.must(os.WriteFile(filepath.Join(dir, name), picture.Data, 0o644))
+	}
 }
