@@ -183,14 +183,18 @@ func htmlWithoutScripts(b *browser) {
 	b.has("#fallback", reportMarkup)
 }
 
-// htmlUnlikeHosts is a plan of two recipes on 100 hosts, of which no two would change alike.
+// htmlUnlikeHosts is a plan of two recipes on 100 hosts, which would each change another resource.
+// Only the first six have the same one, and only the first three of those the same diff.
 func htmlUnlikeHosts(t *testing.T) string {
 	s := newReportStream(stream.ModePlan)
 	for _, recipe := range []string{"base", reportMarkup} {
 		for h := range 100 {
 			e := s.host(recipe, fmt.Sprint("web", h))
-			r := reportResult(e, "motd", "file", "/etc/motd")
+			r := reportResult(e, fmt.Sprint("conf", max(h, 5)), "file", "/etc/app.conf")
 			r.Change, r.Diff = stream.ChangeChanged, &stream.Diff{Type: stream.DiffText, Added: []string{e.Host}}
+			if h < 3 {
+				r.Diff.Added[0] = "alike"
+			}
 			s.add(r, stream.Outcome{Execution: e, Status: stream.StatusSuccess})
 		}
 	}
@@ -198,10 +202,13 @@ func htmlUnlikeHosts(t *testing.T) string {
 }
 
 func htmlWithManyRows(b *browser) {
-	b.shows("#panel h2, #panel h3", "web0 would change|base would change|"+reportMarkup+" would change")
-	b.shows("#grid > .more", "Show more (70 rows left)")
+	b.shows("#panel h2, #panel h3", "6 hosts would change|base would change|"+reportMarkup+" would change")
+	b.click("#panel .more")
+	b.has("#panel .variant p, #panel .diff", "On web3|+ web3\n|On web4|+ web4\n|On web5|+ web5\n|On web0, web1, web2|+ alike\n|")
+	b.screenshot("variants")
+	b.shows("#grid > .more", "Show more (65 rows left)")
 	b.click("#grid > .more")
-	b.shows(".chosen .host, #panel .diff", "web30|+ web30\n|+ web30\n")
+	b.shows(".chosen .host, #panel .diff", "web35|+ web35\n|+ web35\n")
 	b.holds("the panel on the screen", `(r => r.top >= 0 && r.bottom <= innerHeight)(panel.getBoundingClientRect())`)
 	// A whole name chooses its host, though others start with it.
 	b.fill("#filter", "web9")

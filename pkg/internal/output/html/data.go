@@ -3,7 +3,6 @@ package html
 import (
 	"bufio"
 	"encoding/json"
-	"fmt"
 	"slices"
 
 	"github.com/sinter/sinter/pkg/internal/output/report"
@@ -17,7 +16,7 @@ type legend struct {
 	Plan     bool                 `json:"plan"`
 	Words    map[report.Word]look `json:"words"`
 	Verdicts []verdictData        `json:"verdicts"`
-	// Rows holds, the worst first, the indexes of the hosts that have the same findings.
+	// Rows holds, the worst first, the indexes of the hosts whose results have the same statuses.
 	Rows [][]int `json:"rows"`
 }
 
@@ -110,9 +109,7 @@ func rowsOf(hosts []*report.Host, d *report.Digest) (rows [][]int) {
 	for i, h := range hosts {
 		key := ""
 		for _, e := range h.Executions {
-			if signature, unchecked := d.Signature(e), d.Of(e).NotAuditable; signature != "" || unchecked != nil {
-				key += fmt.Sprintf("%x %q %v", signature, e.Target.Recipe, unchecked)
-			}
+			key += d.Outline(e)
 		}
 		if _, known := places[key]; !known {
 			places[key], rows = len(rows), append(rows, nil)

@@ -61,7 +61,7 @@ func (p *Page) Finish() error {
 		}
 		return errors.New("validate has no HTML report: use --format text or json")
 	}
-	page, err := template.New("page").Funcs(template.FuncMap{"text": text.Escape}).Parse(layout)
+	page, err := template.New("page").Funcs(template.FuncMap{"text": text.Escape, "clauses": clauses}).Parse(layout)
 	if err != nil {
 		return err
 	}
@@ -80,6 +80,9 @@ func (p *Page) Finish() error {
 	}
 	return nil
 }
+
+// clauses cuts a headline where a line may break, so that no number is parted from its word.
+func clauses(headline string) []string { return strings.SplitAfter(headline, ", ") }
 
 func script() string { return "\"use strict\";\n" + dataScript + detailsScript + gridScript }
 

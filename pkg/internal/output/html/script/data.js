@@ -2,12 +2,14 @@
 
 const { legend, hosts, entries } = JSON.parse(document.getElementById("data").textContent);
 
-// The filter looks at each distinct id and subject once, however many hosts have it.
-const searched = new Map();
+// Entries of one kind differ at most in their diffs and reasons. The filter looks at each kind once, however many hosts have it.
+const kinds = new Map();
+const searched = [];
 for (const entry of entries) {
-  const text = `${entry.label}\n${entry.subject ?? ""}\n${entry.section === "handlers" ? entry.type : ""}`.toLowerCase();
-  if (!searched.has(text)) searched.set(text, searched.size);
-  entry.search = searched.get(text);
+  const text = `${entry.label}\n${entry.subject ?? ""}\n${entry.section === "handlers" ? entry.type : ""}`;
+  const key = `${entry.section}\n${entry.word}\n${text}`;
+  if (!kinds.has(key)) kinds.set(key, searched.push(text.toLowerCase()) - 1);
+  entry.kind = kinds.get(key);
   entry.quiet = !entry.section && legend.words[entry.word].quiet;
 }
 for (const host of hosts) host.search = `${host.name}\n${host.address}`.toLowerCase();
@@ -40,6 +42,7 @@ function urgency(entry) {
   return urgencies.includes(tone) ? urgencies.indexOf(tone) : tone === "idle" ? 3 : 2;
 }
 
+const foundIn = (run) => (run.found ??= run.entries.map((i) => entries[i]).filter((entry) => !entry.quiet));
 const entriesOf = (host) => host.runs.flatMap((run) => run.entries.map((i) => entries[i]));
 
 // newFilter takes the typed text, and the verdicts and words that are pressed. A host passes if each
@@ -48,13 +51,13 @@ function newFilter(text, verdicts, words) {
   const terms = [...new Set(text.toLowerCase().split(/\s+/).filter(Boolean))].slice(0, 30);
   const termsIn = (within) => terms.reduce((bits, term, i) => (within.includes(term) ? bits | (1 << i) : bits), 0);
   const all = (1 << terms.length) - 1;
-  const found = terms.length ? Int32Array.from(searched.keys(), termsIn) : [];
+  const found = terms.length ? Int32Array.from(searched, termsIn) : [];
 
   // testFor returns null if the host passes whatever its entries are.
   function testFor(host) {
     const wanted = all & ~termsIn(host.search);
     if (!wanted && !words.size) return null;
-    return (i) => (found[entries[i].search] & wanted) === wanted && (!words.size || (!entries[i].section && words.has(entries[i].word)));
+    return (i) => (found[entries[i].kind] & wanted) === wanted && (!words.size || (!entries[i].section && words.has(entries[i].word)));
   }
   return {
     active: terms.length + verdicts.size + words.size > 0,
@@ -64,13 +67,13 @@ function newFilter(text, verdicts, words) {
       const test = testFor(host);
       return !test || host.runs.some((run) => run.entries.some(test));
     },
-    // hits returns the entries by which these hosts passed.
+    // hits returns an entry of each kind by which these hosts passed.
     hits(some) {
-      const hits = new Set();
+      const hits = new Map();
       for (const host of some) {
         const test = testFor(host);
         for (const run of test ? host.runs : []) {
-          for (const i of run.entries) if (test(i)) hits.add(entries[i]);
+          for (const i of run.entries) if (test(i) && !hits.has(entries[i].kind)) hits.set(entries[i].kind, entries[i]);
         }
       }
       return hits;

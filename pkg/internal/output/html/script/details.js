@@ -46,14 +46,31 @@ function diffOf(lines) {
   return pre;
 }
 
-function cardOf(entry, hit, ms) {
+function namesOf(some, most) {
+  const names = some.slice(0, most).map((host) => host.name).join(", ");
+  return some.length > most ? `${names} and ${some.length - most} more` : names;
+}
+
+function bodyOf(entry) {
+  const about = entry.subject || (entry.section?.startsWith("manager") && entry.remark);
+  return [
+    about && element("code", "subject", about),
+    listing("", entry.details), entry.diff && diffOf(entry.diff), listing("", entry.notes), listing("output", entry.output),
+  ];
+}
+
+function cardOf(entry, hit, ms, body = bodyOf(entry)) {
   const { tone, name } = lookOf(entry);
-  const remark = entry.section?.startsWith("manager") && entry.remark;
-  const card = element("div", hit ? "entry hit" : "entry",
-    element("div", "line", badge({ tone, label: name }), element("code", "", entry.label), element("small", "", entry.type), ms && element("small", "time", duration(ms))),
-    (entry.subject || remark) && element("code", "subject", entry.subject || remark),
-    listing("", entry.details), entry.diff && diffOf(entry.diff), listing("", entry.notes), listing("output", entry.output));
-  return Object.assign(card, { entry });
+  const title = element("div", "line", badge({ tone, label: name }), element("code", "", entry.label), element("small", "", entry.type), ms && element("small", "time", duration(ms)));
+  return Object.assign(element("div", hit ? "entry hit" : "entry", title, body), { kind: entry.kind });
+}
+
+// variantsOf shows a finding once for each way in which it reads on these hosts, the rarest first.
+function variantsOf(some, entryOn, onPaper) {
+  const variants = [...Map.groupBy(some, entryOn)].sort((a, b) => a[1].length - b[1].length);
+  if (variants.length === 1) return bodyOf(variants[0][0]);
+  return firstOf(variants, onPaper ? Infinity : 2, ([entry, alike]) =>
+    element("div", "variant", element("p", "", element("small", "", `On ${namesOf(alike, onPaper ? Infinity : 12)}`)), bodyOf(entry)));
 }
 
 // pileOf makes one card of entries that have only their word and their reason to tell.
@@ -61,50 +78,48 @@ function pileOf(pile) {
   const { tone, name } = lookOf(pile[0]);
   return element("div", "entry",
     element("div", "line", badge({ tone, label: name }), element("small", "", plural(pile.length, "resource"))),
-    element("code", "subject", pile.map((entry) => entry.label).join(", ")), listing("", pile[0].notes));
+    element("code", "subject", pile.map((entry) => (entry.subject ? `${entry.label} (${entry.subject})` : entry.label)).join(", ")), listing("", pile[0].notes));
 }
 
-// errorsOf gives each distinct error of a recipe on these hosts, under the names of those that had it.
-function errorsOf(some, recipe) {
-  const errorOf = (host) => host.runs.find((run) => run.recipe === recipe)?.error;
-  return [...Map.groupBy(some.filter(errorOf), errorOf)].map(([error, alike]) =>
-    some.length === 1 ? error : `${alike.map((host) => host.name).join(", ")}: ${error}`);
-}
-
-// findingsOf shows all that is not ok in one run, which stands for that recipe's on all these hosts.
-function findingsOf(run, some, hits, limit) {
+// findingsOf shows all that is not ok in one recipe. The hosts of a row have the same findings in the same order, though not in the same words.
+function findingsOf(recipe, some, hits, onPaper) {
+  const runs = new Map(some.map((host) => [host, host.runs.find((run) => run.recipe === recipe)]));
+  const run = runs.get(some[0]);
+  const found = foundIn(run);
   const times = new Map(some.length === 1 ? run.times?.map((ms, i) => [entries[run.entries[i]], ms]) : []);
-  const found = run.entries.map((i) => entries[i]).filter((entry) => !entry.quiet).sort((a, b) => hits.has(b) - hits.has(a) || byUrgency(a, b));
-  const piles = Map.groupBy(found, (entry, i) => (lookOf(entry).tone === "idle" && !hits.has(entry) ? `${entry.word} ${entry.notes}` : i));
+  const isHit = (i) => hits.has(found[i].kind);
+  const places = [...found.keys()].sort((i, j) => isHit(j) - isHit(i) || byUrgency(found[i], found[j]));
+  const piles = Map.groupBy(places, (i) => (lookOf(found[i]).tone === "idle" && !isHit(i) ? `${found[i].word} ${found[i].notes}` : i));
+  const show = ([i, ...others]) => (others.length ? pileOf([i, ...others].map((j) => found[j]))
+    : cardOf(found[i], isHit(i), times.get(found[i]), variantsOf(some, (host) => foundIn(runs.get(host))[i], onPaper)));
+  const errors = [...Map.groupBy(run.error ? some : [], (host) => runs.get(host).error)];
+  const limit = onPaper ? Infinity : some.length === 1 ? 200 : 50;
   return [
-    ...firstOf(errorsOf(some, run.recipe), limit, (error) => listing("error bad", [error])),
+    ...firstOf(errors, limit, ([error, alike]) => listing("error bad", [some.length === 1 ? error : `${namesOf(alike, Infinity)}: ${error}`])),
     listing("", run.remarks),
-    ...firstOf([...piles.values()], limit, (pile) => (pile.length > 1 ? pileOf(pile) : cardOf(pile[0], hits.has(pile[0]), times.get(pile[0])))),
+    ...firstOf([...piles.values()], limit, show),
   ].filter(Boolean);
 }
 
-// detailsOf describes hosts that have the same findings. Without hostButton it is for paper, where nothing is folded.
+// detailsOf describes the hosts of a row, or one of them. Without hostButton it is for paper, where nothing is folded.
 function detailsOf(some, hits, hostButton) {
   const [first] = some;
-  const limit = hostButton ? 200 : Infinity;
+  const onPaper = !hostButton;
   const verdict = legend.verdicts[first.verdict];
-  const parts = [element("h2", "", some.length === 1 ? first.name : plural(some.length, "host"), " ", badge(verdict))];
-  if (some.length === 1) {
-    parts.push(element("p", "", element("small", "", [first.address, timeOf(some)].filter(Boolean).join(" · "))));
-  } else if (!hostButton) {
-    parts.push(element("p", "", element("code", "", some.map((host) => host.name).join(", "))));
-  } else {
-    const names = () => element("div", "line", some.map(hostButton));
-    parts.push(some.length > 24 ? folded(`Choose one of the ${some.length}`, names) : names());
+  const parts = [element("div", "",
+    element("h2", "", some.length === 1 ? first.name : plural(some.length, "host"), " ", badge(verdict)),
+    element("small", "", [some.length === 1 && first.address, timeOf(some)].filter(Boolean).join(" · ")))];
+  if (some.length > 1) {
+    const names = () => (onPaper ? element("code", "subject", namesOf(some, Infinity)) : element("div", "line", some.map(hostButton)));
+    parts.push(some.length > 24 && !onPaper ? folded(`Choose one of the ${some.length}`, names) : names());
   }
-  const quietHits = [...hits].filter((entry) => entry.quiet);
   const findings = first.runs.flatMap((run) => {
-    const found = findingsOf(run, some, hits, limit);
+    const found = findingsOf(run.recipe, some, hits, onPaper);
     return found.length && first.runs.length > 1 ? [element("h3", "", run.recipe, " ", badge(legend.verdicts[run.verdict])), ...found] : found;
   });
-  parts.push(...firstOf(quietHits, Math.min(limit, 5), (entry) => cardOf(entry, true)));
+  parts.push(...firstOf([...hits.values()].filter((entry) => entry.quiet), onPaper ? Infinity : 3, (entry) => cardOf(entry, true)));
   parts.push(...(findings.length ? findings : [element("p", "", "Every resource was ok or skipped.")]));
-  if (some.length === 1) parts.push(...restOf(first, !hostButton));
+  if (some.length === 1) parts.push(...restOf(first, onPaper));
   return element("div", `details ${verdict.tone}`, parts);
 }
 

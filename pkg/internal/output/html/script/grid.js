@@ -42,7 +42,7 @@ function choose(row, host = null, entry = null) {
   const chosen = grid.querySelector(".chosen");
   (chosen.querySelector(".host[aria-current=true]") ?? chosen.querySelector(".choose")).focus({ preventScroll: true });
   chosen.scrollIntoView({ block: "nearest" });
-  if (entry) [...grid.querySelectorAll(".entry")].find((card) => card.entry === entry)?.scrollIntoView({ block: "nearest" });
+  if (entry) [...grid.querySelectorAll(".entry")].find((card) => card.kind === entry.kind)?.scrollIntoView({ block: "nearest" });
 }
 
 // toggle also folds the panel away, where it lies between the rows.
@@ -59,21 +59,20 @@ function hostButton(row, host) {
   return node;
 }
 
-// chipsOf names what the filter found and what is not ok. Nothing urgent is left to the count of the rest.
+// chipsOf names what the filter found and what is not ok. Past the first few, each status is still named once.
 function chipsOf(row, hits) {
-  const found = [...new Set([...hits, ...entriesOf(row[0]).filter((entry) => !entry.quiet)])];
-  const [idle, named] = [true, false].map((wanted) => found.filter((entry) => (lookOf(entry).tone === "idle" && !hits.has(entry)) === wanted));
-  const rank = (entry) => (hits.size <= chipsInARow && hits.has(entry) ? -1 : urgency(entry));
-  const kinds = new Set();
+  const found = [...hits.values(), ...row[0].runs.flatMap(foundIn).filter((entry) => !hits.has(entry.kind))];
+  const [idle, named] = [true, false].map((wanted) => found.filter((entry) => (lookOf(entry).tone === "idle" && !hits.has(entry.kind)) === wanted));
+  const rank = (entry) => (hits.size <= chipsInARow && hits.has(entry.kind) ? -1 : urgency(entry));
+  const names = new Set();
   const shown = named.sort((a, b) => rank(a) - rank(b)).filter((entry, i) => {
-    const kind = lookOf(entry).name;
-    const first = !kinds.has(kind);
-    kinds.add(kind);
+    const first = !names.has(lookOf(entry).name);
+    names.add(lookOf(entry).name);
     return i < chipsInARow || first;
   });
   const chips = shown.map((entry) => {
     const { mark, tone, noun, name } = lookOf(entry);
-    const chip = button(`chip ${tone}${hits.has(entry) ? " hit" : ""}`, [element("i", "", mark), noun + entry.label], () => choose(row, null, entry));
+    const chip = button(`chip ${tone}${hits.has(entry.kind) ? " hit" : ""}`, [element("i", "", mark), noun + entry.label], () => choose(row, null, entry));
     // The panel holds the same, so the keyboard need not stop here.
     return Object.assign(chip, { tabIndex: -1, title: [name, entry.subject].filter(Boolean).join(" "), ariaLabel: `${name} ${entry.label}` });
   });
@@ -133,7 +132,7 @@ function draw() {
   const count = rows.reduce((sum, row) => sum + row.length, 0);
   document.getElementById("showing").textContent = !count ? "Nothing matches the filter."
     : filter.active ? `Filtered: ${count} of ${plural(hosts.length, "host")}`
-    : hosts.length > 1 ? "Hosts with the same findings share a row." : "";
+    : hosts.length > 1 ? "Hosts with the same results are shown together." : "";
 }
 
 // step chooses a row by its place, and draws more rows if it lies past the last.
