@@ -52,8 +52,17 @@ func terminalRun(t *testing.T, script string, columns uint16, code int, env ...s
 
 func TestTransientLineFitsAndLeavesOnlyTheReport(t *testing.T) {
 	t.Parallel()
+	var lines []string
+	left := ""
 	drawn := strings.Split(terminalRun(t, "sinter apply r.yaml", 30, 5, "NO_COLOR=1"), terminalErase)
-	lines, left := drawn[:len(drawn)-1], drawn[len(drawn)-1]
+	for i, piece := range drawn {
+		// An erase takes away only a line that has not been ended.
+		if strings.HasSuffix(piece, "\n") || i == len(drawn)-1 {
+			left += piece
+		} else {
+			lines = append(lines, piece)
+		}
+	}
 	if without := terminalRun(t, "sinter apply r.yaml 2>/dev/null", 30, 5, "NO_COLOR=1"); left != without || !strings.HasPrefix(left, "== Sinter APPLY ==\n") {
 		t.Errorf("the terminal is left with\n%q\nand without progress with\n%q", left, without)
 	}

@@ -12,7 +12,7 @@ func TestTheTutorialRunsAsWritten(t *testing.T) {
 	t.Parallel()
 	w := harness.New(t)
 	w.Host()
-	page := strings.ReplaceAll(w.Read(filepath.Join(harness.Checkout(), "docs/tutorial.md")), "web01", "lab1")
+	page := strings.NewReplacer("web01", "lab1", "/home/me", w.Dir).Replace(w.Read(filepath.Join(harness.Checkout(), "docs/tutorial.md")))
 	commands := 0
 	for _, block := range docsBlock.FindAllStringSubmatch(page, -1) {
 		if name := docsFileName.FindStringSubmatch(block[2]); name != nil {
