@@ -23,7 +23,7 @@ type templateSpec struct {
 	parentage
 	Source string      `field:"source,source" doc:"The template, relative to the recipe."`
 	Vars   value.Value `field:"vars,secret" doc:"Values that the template sees as template.NAME."`
-	Engine string      `field:"engine,public" enum:"default,jinja" doc:"The template language. The default has {{ }} only."`
+	Engine string      `field:"engine,public" enum:"default,jinja,ansible" doc:"The template language. The default has {{ }} only, and ansible renders a role's template unedited."`
 }
 
 // inlineTemplate is file.managed, which may hold its template itself.

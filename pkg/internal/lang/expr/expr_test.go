@@ -12,7 +12,7 @@ import (
 	"github.com/sinter/sinter/pkg/internal/target/facts"
 )
 
-func parse(text string) value.Value {
+func yaml(text string) value.Value {
 	v, err := document.Parse("r.yaml", []byte(text))
 	if err != nil {
 		panic(err)
@@ -26,13 +26,13 @@ func with(m value.Value, name string, v value.Value) value.Value {
 
 // early is the scope before connecting, and late that of an apply.
 func scopes() (early, late Scope) {
-	vars := parse(`{port: 80, ratio: 1.10, name: web, my-var: x, "on": true, legacy: yes, list: [1, "{{ a }}"], db: {host: h, port: 5},
+	vars := yaml(`{port: 80, ratio: 1.10, name: web, my-var: x, "on": true, legacy: yes, list: [1, "{{ a }}"], db: {host: h, port: 5},
   empty: "", brace: "{", slash: '\', braces: '\{{ x }}', none: {a: null}}`)
 	vars = with(vars, "token", value.Value{Kind: value.String, Text: "hunter2", Sensitive: true})
-	early = Scope{Vars: vars, Item: parse("{a: 1}"), Facts: facts.Unknown(), Registers: with(value.MapOf(), "ran", value.Value{Kind: value.Unknown})}
+	early = Scope{Vars: vars, Item: yaml("{a: 1}"), Facts: facts.Unknown(), Registers: with(value.MapOf(), "ran", value.Value{Kind: value.Unknown})}
 	late = early
 	late.Facts = facts.Facts{Hostname: "{{ h }}", Family: "debian"}.Value()
-	late.Registers = parse(`{ran: {executed: true, exit_code: 0, stdout: a, stdout_complete: true, stderr: b, stderr_complete: false},
+	late.Registers = yaml(`{ran: {executed: true, exit_code: 0, stdout: a, stdout_complete: true, stderr: b, stderr_complete: false},
   held: {executed: false, exit_code: null, stdout: null}}`)
 	return early, late
 }
@@ -87,7 +87,7 @@ func TestFaultsSayWhatToDo(t *testing.T) {
 		`vars.port == "80"`: "cannot compare a number with text", "vars.token == 1": "cannot compare", "true < false": "numbers or text",
 		"vars.name && true": "true or false", "!1": "true or false", "vars.port": "a condition must be", "vars.legacy": "write the value as true or false",
 		"registers.ran.stderr": "cut at 1 MiB", "registers.held.exit_code == 0": "did not run",
-		"true and true": "&&", "not true": "write !", "vars.port = 1": "==", "{{ true }}": "bare expression", "1 < 2 < 3": "expected",
+		"true & true": "write and", "vars.port = 1": "==", "{{ true }}": "bare expression", "1 2": "expected",
 		"": "expected a name", "(true": "expected", `"a`: "never closed", `"\q"`: "unknown escape", "vars.": "after the dot",
 		strings.Repeat("(", 1<<20): "nested deeper", strings.Repeat("!", 101) + "true": "nested deeper",
 	} {
@@ -100,7 +100,7 @@ func TestFaultsSayWhatToDo(t *testing.T) {
 
 func TestConditionsTakeBooleansAsPeopleWriteThem(t *testing.T) {
 	for text, want := range map[string]bool{"true": true, "no": false, "On": true, `"false"`: false, strings.Repeat("false || ", 5000) + "true": true} {
-		if got, err := Condition(parse(text), Scope{}); err != nil || got.Kind != value.Bool || got.IsTrue() != want {
+		if got, err := Condition(yaml(text), Scope{}); err != nil || got.Kind != value.Bool || got.IsTrue() != want {
 			t.Errorf("%.20s: got %s, %v", text, show(got), err)
 		}
 	}
@@ -113,7 +113,7 @@ func TestInterpolationKeepsTheTypeOfAWholeValue(t *testing.T) {
 		`{"{{ k }}": ["{{ vars.ratio }}/{{ vars.on }}"]}`: "{{ k }}=<1.10/true>;;", `["a{{ vars.token }}", b]`: "<ahunter2>*;<b>;",
 		`"{{ facts.hostname }}!"`: "<{{ h }}!>", `"{{ vars.none.a }}"`: "",
 	} {
-		v := parse(text)
+		v := yaml(text)
 		before := show(v)
 		if got, err := Interpolate(v, late); err != nil || show(got) != want || show(v) != before {
 			t.Errorf("%s: got %s, %v; want %s", text, show(got), err, want)
@@ -123,7 +123,7 @@ func TestInterpolationKeepsTheTypeOfAWholeValue(t *testing.T) {
 
 func TestInterpolationReportsEveryFault(t *testing.T) {
 	_, late := scopes()
-	_, err := Interpolate(parse("- a{{ vars.list }}\n- a{{ vars.port\n- '{{ registers.held.stdout }}'\n- a{{ .State }}"), late)
+	_, err := Interpolate(yaml("- a{{ vars.list }}\n- a{{ vars.port\n- '{{ registers.held.stdout }}'\n- a{{ .State }}"), late)
 	problems := diag.Problems(err)
 	for i, want := range []string{"cannot put a list into text", "expected an operator or }}", "did not run", `\{{`} {
 		if len(problems) != 4 || problems[i].At.Line != i+1 || !strings.Contains(problems[i].Message, want) {
@@ -133,7 +133,7 @@ func TestInterpolationReportsEveryFault(t *testing.T) {
 }
 
 func TestAFaultInASensitiveValueShowsNoneOfIt(t *testing.T) {
-	v := parse(`["pass{{hunter2}}"]`)
+	v := yaml(`["pass{{hunter2}}"]`)
 	v.Sensitive = true
 	if _, err := Interpolate(v, Scope{}); err == nil || strings.Contains(err.Error(), "hunter2") {
 		t.Errorf("got %v", err)
@@ -149,18 +149,18 @@ func TestOutputIsBounded(t *testing.T) {
 
 func TestFillLeavesWhatIsUnknownOrSensitive(t *testing.T) {
 	early, _ := scopes()
-	got, err := Fill(parse(`["{{ vars.name }}-{{ facts.arch }}-{{ vars.token }}", "{{ vars.port }}", "{{ vars.list }}", "{{ vars }}"]`), early)
+	got, err := Fill(yaml(`["{{ vars.name }}-{{ facts.arch }}-{{ vars.token }}", "{{ vars.port }}", "{{ vars.list }}", "{{ vars }}"]`), early)
 	if want := `<web-{{ facts.arch }}-{{ vars.token }}>;80;1;<\{{ a }}>;;<{{ vars }}>;`; err != nil || show(got) != want {
 		t.Errorf("got %s, %v", show(got), err)
 	}
 }
 
 func TestReferencesAreListedOnce(t *testing.T) {
-	got := References(parse(`["{{ vars.a.b }} \\{{ vars.no }}", {k: "{{ item == vars.a || !registers.r.changed }}"}]`), false)
-	if want := []Reference{{"vars", "a"}, {"item", ""}, {"registers", "r"}}; !slices.Equal(got, want) {
+	got := References(yaml(`["{{ vars.a.b }} \\{{ vars.no }}", {k: "{{ item == vars.a || !registers.r.changed }}"}]`), false)
+	if want := []Reference{{Root: "vars", Name: "a"}, {Root: "item"}, {Root: "registers", Name: "r"}}; !slices.Equal(got, want) {
 		t.Errorf("got %v", got)
 	}
-	if got := References(value.Text(`facts.os.id == "vars.x"`), true); !slices.Equal(got, []Reference{{"facts", "os"}}) {
+	if got := References(value.Text(`facts.os.id == "vars.x"`), true); !slices.Equal(got, []Reference{{Root: "facts", Name: "os"}}) {
 		t.Errorf("got %v", got)
 	}
 }

@@ -6,30 +6,34 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/sinter/sinter/pkg/internal/lang/eval"
+	"github.com/sinter/sinter/pkg/internal/lang/parse"
+	"github.com/sinter/sinter/pkg/internal/syntax/diag"
 	"github.com/sinter/sinter/pkg/internal/syntax/value"
 )
 
 // Interpolate computes each {{ }} in the strings of v. Keys are left alone.
 // With an error it still returns v, unknown where it failed.
 func Interpolate(v value.Value, s Scope) (value.Value, error) {
-	return rewriteText(v, func(t Text) (value.Value, error) {
-		if t.isWhole() {
-			return t[0].eval(&s)
+	return rewriteText(v, s, func(run *eval.Run, t Text, at diag.Position) (value.Value, error) {
+		if n, ok := t.whole(); ok {
+			return run.Value(t.source, n, at)
 		}
-		return t.Render(s)
+		return t.render(run)
 	})
 }
 
 // Fill computes each {{ }} in v whose value is known and public, and keeps the
 // others. Interpolating the result gives what interpolating v does.
 func Fill(v value.Value, s Scope) (value.Value, error) {
-	return rewriteText(v, func(t Text) (value.Value, error) {
-		if !t.isWhole() {
-			return t.fill(&s)
+	return rewriteText(v, s, func(run *eval.Run, t Text, at diag.Position) (value.Value, error) {
+		n, ok := t.whole()
+		if !ok {
+			return t.fill(run)
 		}
-		v, err := t[0].eval(&s)
-		if v.HasUnknown() || v.HasSensitive() {
-			return value.Text(t[0].text), err
+		v, err := run.Value(t.source, n, at)
+		if err != nil || v.HasUnknown() || v.HasSensitive() {
+			return value.Text(t.source), err
 		}
 		return Literal(v), err
 	})
@@ -44,13 +48,13 @@ func Literal(v value.Value) value.Value {
 	return escaped
 }
 
-func escape(text string) string { return strings.ReplaceAll(text, opening, escapedOpening) }
+func escape(text string) string { return strings.ReplaceAll(text, parse.Opening, parse.EscapedOpening) }
 
-func (t Text) fill(s *Scope) (value.Value, error) {
+func (t Text) fill(run *eval.Run) (value.Value, error) {
 	var out, known strings.Builder
 	var kept string
-	for _, p := range t {
-		v, err := p.scalar(s, out.Len()+known.Len())
+	for _, part := range t.parts {
+		v, err := t.compute(run, part, out.Len()+known.Len())
 		if err != nil {
 			return value.Value{}, err
 		}
@@ -64,9 +68,9 @@ func (t Text) fill(s *Scope) (value.Value, error) {
 		if tail := known.String()[len(safe):]; tail != "" {
 			out.WriteString(quote(tail))
 		}
-		out.WriteString(p.text)
+		kept = t.source[part.Where().Start:part.Where().End]
+		out.WriteString(kept)
 		known.Reset()
-		kept = p.text
 	}
 	out.WriteString(escape(known.String()))
 	if kept != "" && out.Len() == len(kept) {
@@ -75,27 +79,33 @@ func (t Text) fill(s *Scope) (value.Value, error) {
 	return value.Text(out.String()), nil
 }
 
-func quote(text string) string { return opening + " " + strconv.Quote(text) + " " + closing }
+func quote(text string) string {
+	return parse.Opening + " " + strconv.Quote(text) + " " + parse.Closing
+}
 
 // rewriteText replaces each string in v that holds a {{ by what compute makes of it.
-func rewriteText(v value.Value, compute func(Text) (value.Value, error)) (value.Value, error) {
+func rewriteText(v value.Value, s Scope, compute func(*eval.Run, Text, diag.Position) (value.Value, error)) (value.Value, error) {
 	var problems []error
+	var run *eval.Run
 	written := 0
 	v, _ = rewrite(v, false, func(v value.Value) value.Value {
 		if written > MaxOutput {
 			return value.Value{Kind: value.Unknown, At: v.At}
 		}
+		if run == nil {
+			run = eval.NewRun(s)
+		}
 		var result value.Value
 		t, err := ParseText(v.Text)
 		if err == nil {
-			result, err = compute(t)
+			result, err = compute(run, t, v.At)
 		}
 		if written += len(result.Text); written > MaxOutput {
 			err = tooLong(0)
 		}
 		if err != nil {
 			problems = append(problems, place(v, err))
-			result = value.Value{Kind: value.Unknown}
+			result = value.Value{Kind: value.Unknown, Sensitive: result.Sensitive}
 		}
 		result.At, result.Sensitive = v.At, result.Sensitive || v.Sensitive
 		return result
@@ -106,7 +116,7 @@ func rewriteText(v value.Value, compute func(Text) (value.Value, error)) (value.
 // rewrite maps the strings in v that hold a {{, and copies only the lists and maps that lead to one.
 func rewrite(v value.Value, sensitive bool, change func(value.Value) value.Value) (_ value.Value, changed bool) {
 	sensitive = sensitive || v.Sensitive
-	if v.Kind == value.String && strings.Contains(v.Text, opening) {
+	if v.Kind == value.String && strings.Contains(v.Text, parse.Opening) {
 		v.Sensitive = sensitive
 		return change(v), true
 	}

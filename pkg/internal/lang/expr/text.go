@@ -1,84 +1,61 @@
 package expr
 
 import (
+	"fmt"
 	"strings"
 
+	"github.com/sinter/sinter/pkg/internal/lang/eval"
+	"github.com/sinter/sinter/pkg/internal/lang/object"
+	"github.com/sinter/sinter/pkg/internal/lang/parse"
 	"github.com/sinter/sinter/pkg/internal/syntax/value"
 )
 
-const (
-	opening, closing = "{{", "}}"
-	escapedOpening   = `\{{`
-)
-
 // MaxOutput is the most bytes that one text, or all those in one value, may render to.
-const MaxOutput = 64 << 20
+const MaxOutput = object.MaxText
 
 func tooLong(offset int) error {
-	return errorAt(offset, "the text grows past the limit of %d MiB", MaxOutput>>20)
+	return &parse.Error{Offset: offset, Message: fmt.Sprintf("the text grows past the limit of %d MiB", MaxOutput>>20)}
 }
 
 // Text is text with {{ }} in it, parsed.
-type Text []part
-
-// part is an expression with its source, braces included, or else literal text.
-type part struct {
-	text       string
-	expression *node
+type Text struct {
+	source string
+	parts  []parse.Node
 }
 
-// ParseText splits text into what is literal and what is to be computed.
+// ParseText splits text into what is literal and what is to be computed. An error is a [parse.Error].
 func ParseText(text string) (Text, error) {
-	var parts Text
-	p := parser{text: text}
-	for literal := 0; ; {
-		gap := strings.Index(p.rest(), opening)
-		start := p.offset + gap
-		if gap < 0 {
-			return parts.withLiteral(text[literal:]), nil
-		}
-		if p.offset = start + len(opening); gap > 0 && text[start-1] == '\\' {
-			continue
-		}
-		n, err := p.expression()
-		if err == nil && !p.takes(closing) {
-			err = p.unexpected("an operator or }}")
-		}
-		if fault, ok := err.(*Error); ok {
-			if !strings.HasSuffix(fault.Message, ")") {
-				fault.Message += ` (write \{{ for a literal {{)`
-			}
-			return nil, fault
-		}
-		parts = append(parts.withLiteral(text[literal:start]), part{text[start:p.offset], n})
-		literal = p.offset
-	}
-}
-
-func (t Text) withLiteral(escaped string) Text {
-	if escaped == "" {
-		return t
-	}
-	return append(t, part{text: strings.ReplaceAll(escaped, escapedOpening, opening)})
+	parts, err := parse.Interpolation(text)
+	return Text{text, parts}, err
 }
 
 // References lists, once each, what the text refers to.
 func (t Text) References() []Reference {
-	var found references
-	found.collectText(t)
-	return found.list
+	var found eval.References
+	t.collect(&found)
+	return found.List
 }
 
-// Render returns a String, or Unknown if any part is.
-func (t Text) Render(s Scope) (value.Value, error) {
+func (t Text) collect(found *eval.References) {
+	for _, part := range t.parts {
+		if computed, ok := part.(*parse.Print); ok {
+			found.Collect(computed.X)
+		}
+	}
+}
+
+// Render returns a String, or Unknown if any part is. An error is a [parse.Error].
+func (t Text) Render(s Scope) (value.Value, error) { return t.render(eval.NewRun(s)) }
+
+func (t Text) render(run *eval.Run) (value.Value, error) {
 	result := value.Text("")
 	var out strings.Builder
-	for _, p := range t {
-		v, err := p.scalar(&s, out.Len())
-		if err != nil {
-			return value.Value{}, err
+	for _, part := range t.parts {
+		v, err := t.compute(run, part, out.Len())
+		if result.Sensitive = result.Sensitive || v.Sensitive; err != nil {
+			return value.Value{Sensitive: result.Sensitive}, err
 		}
-		if result.Sensitive = result.Sensitive || v.Sensitive; v.Kind == value.Unknown {
+		if v.Kind == value.Unknown {
 			result.Kind = value.Unknown
 		}
 		out.WriteString(v.Text)
@@ -89,31 +66,27 @@ func (t Text) Render(s Scope) (value.Value, error) {
 	return result, nil
 }
 
-// isWhole reports whether t is exactly one expression, and so keeps its type.
-func (t Text) isWhole() bool { return len(t) == 1 && t[0].expression != nil }
-
-func (p part) eval(s *Scope) (value.Value, error) {
-	n := p.expression
-	v, err := n.eval(s)
-	// Null means unset, and a field must not go unmanaged because a guard held.
-	if err == nil && v.Kind == value.Null && n.path[0] == "registers" {
-		err = errorAt(n.offset, "cannot use %s: its command did not run (test executed in a when)", strings.Join(n.path, "."))
+// whole returns the expression if t is exactly one, and so keeps its type.
+func (t Text) whole() (parse.Node, bool) {
+	if len(t.parts) != 1 {
+		return nil, false
 	}
-	return v, err
+	computed, ok := t.parts[0].(*parse.Print)
+	if !ok {
+		return nil, false
+	}
+	return computed.X, true
 }
 
-// scalar computes a part that is to follow so many bytes of text.
-func (p part) scalar(s *Scope, written int) (value.Value, error) {
-	if p.expression == nil {
-		return value.Text(p.text), nil
+// compute returns the text of a part that is to follow so many bytes.
+func (t Text) compute(run *eval.Run, part parse.Node, written int) (value.Value, error) {
+	computed, ok := part.(*parse.Print)
+	if !ok {
+		return value.Text(part.(*parse.Text).Text), nil
 	}
-	v, err := p.eval(s)
-	switch {
-	case err != nil:
-	case !v.IsScalar() && v.Kind != value.Unknown:
-		err = errorAt(p.expression.offset, "cannot put %s into text: %s is not text, a number or a boolean", v.Kind, strings.Join(p.expression.path, "."))
-	case written+len(v.Text) > MaxOutput:
-		err = tooLong(p.expression.offset)
+	v, err := run.Text(t.source, computed.X)
+	if err == nil && written+len(v.Text) > MaxOutput {
+		err = tooLong(computed.X.Where().Start)
 	}
 	return v, err
 }

@@ -4,9 +4,10 @@ import (
 	"errors"
 	"regexp"
 	"strings"
-	"unicode/utf8"
 
+	"github.com/sinter/sinter/pkg/internal/lang/eval"
 	"github.com/sinter/sinter/pkg/internal/lang/expr"
+	"github.com/sinter/sinter/pkg/internal/lang/parse"
 	"github.com/sinter/sinter/pkg/internal/syntax/diag"
 	"github.com/sinter/sinter/pkg/internal/syntax/value"
 )
@@ -21,35 +22,30 @@ type simple struct {
 	refs         []expr.Reference
 }
 
-func compileSimple(file, source string) (compiled, error) {
-	t := &simple{file: file, source: source}
-	if tag := jinjaTag.FindStringSubmatchIndex(source); tag != nil {
-		return nil, diag.Errorf(t.at(tag[2]), "the default engine has no {%% %%} tags: set engine: jinja")
+func compileSimple(file, source string) (engine, error) {
+	if strings.Contains(source, "{%") {
+		if tag := jinjaTag.FindStringSubmatchIndex(source); tag != nil {
+			return nil, diag.Errorf(eval.Position(file, source, tag[2]), "the default engine has no {%% %%} tags: set engine: jinja, or engine: ansible for a role's template")
+		}
 	}
 	text, err := expr.ParseText(source)
 	if err != nil {
-		return nil, t.place(err)
+		return nil, place(file, source, err)
 	}
-	t.text, t.refs = text, text.References()
-	return t, nil
+	return &simple{file, source, text, text.References()}, nil
 }
 
-func (t *simple) references() []expr.Reference { return t.refs }
+func (t *simple) references(value.Value) []expr.Reference { return t.refs }
 
 func (t *simple) render(s expr.Scope) (value.Value, error) {
 	v, err := t.text.Render(s)
-	return v, t.place(err)
+	return v, place(t.file, t.source, err)
 }
 
-func (t *simple) place(err error) error {
-	if fault, ok := errors.AsType[*expr.Error](err); ok {
-		return diag.Errorf(t.at(fault.Offset), "%s", fault.Message)
+// place gives an error at an offset its file, line and column.
+func place(file, source string, err error) error {
+	if fault, ok := errors.AsType[*parse.Error](err); ok {
+		return diag.Errorf(eval.Position(file, source, fault.Offset), "%s", fault.Message)
 	}
 	return err
-}
-
-func (t *simple) at(offset int) diag.Position {
-	before := t.source[:offset]
-	line := before[strings.LastIndexByte(before, '\n')+1:]
-	return diag.Position{File: t.file, Line: strings.Count(before, "\n") + 1, Column: utf8.RuneCountInString(line) + 1}
 }

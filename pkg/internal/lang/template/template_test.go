@@ -14,7 +14,7 @@ import (
 	"github.com/sinter/sinter/pkg/internal/target/facts"
 )
 
-func parse(text string) value.Value {
+func yaml(text string) value.Value {
 	v, err := document.Parse("r.yaml", []byte(text))
 	if err != nil {
 		panic(err)
@@ -23,9 +23,9 @@ func parse(text string) value.Value {
 }
 
 func scope() expr.Scope {
-	vars := parse(`{port: 80, version: 1.10, half: 0.5, mode: 0644, list: [b, a], map: {z: 1, a: 2, A: 3}, users: [{name: x, admin: true}, {name: y, admin: false}], none: {a: null}}`)
+	vars := yaml(`{port: 80, version: 1.10, half: 0.5, mode: 0644, list: [b, a], map: {z: 1, a: 2, A: 3}, users: [{name: x, admin: true}, {name: y, admin: false}], none: {a: null}}`)
 	vars.Fields = append(vars.Fields, value.Field{Name: "token", Value: value.Value{Kind: value.String, Text: "hunter2", Sensitive: true}})
-	return expr.Scope{Vars: vars, Facts: facts.Facts{Hostname: "web1"}.Value(), Registers: parse("{r: {stdout: a, stdout_complete: false, exit_code: 0}}")}
+	return expr.Scope{Vars: vars, Facts: facts.Facts{Hostname: "web1"}.Value(), Registers: yaml("{r: {stdout: a, stdout_complete: false, exit_code: 0}}")}
 }
 
 // folder writes pairs of names and texts, and returns a template of the first.
@@ -41,7 +41,7 @@ func folder(t *testing.T, engine string, files ...string) (Template, string) {
 			t.Fatal(err)
 		}
 	}
-	return Template{Source: filepath.Join(root, files[0]), Engine: engine, Vars: parse("{site: blog}")}, root
+	return Template{Source: filepath.Join(root, files[0]), Engine: engine, Vars: yaml("{site: blog}")}, root
 }
 
 func render(t *testing.T, engine string, s expr.Scope, text string, others ...string) (value.Value, error) {
@@ -92,7 +92,7 @@ func TestJinjaRenders(t *testing.T) {
 		"{{ 'a' in vars.list }} {{ 'q' not in vars.list }} {{ 'y' if vars.port > 1 else 'n' }}":                                            "True True y",
 		"{{ vars.port + vars.list | length }} {{ vars.list[0] }}{{ vars['list'][-1] }}":                                                    "82 ba",
 		"{% set ns = namespace(n=0) %}{% for a in vars.list %}{% set ns.n = ns.n + 1 %}{% endfor %}{{ ns.n }}":                             "2",
-		"{% set ns = namespace(l=[]) %}{% for i in [1] %}{% set ns.l = ns.l + [i] %}{% endfor %}{{ ns.l }} {{ vars.list | tojson }}":       `[1] ["b","a"]`,
+		"{% set ns = namespace(l=[]) %}{% for i in [1] %}{% set ns.l = ns.l + [i] %}{% endfor %}{{ ns.l }} {{ vars.list | tojson }}":       `[1] ["b", "a"]`,
 		"{% macro m(a, b=2) %}{{ a }}{{ b }}{% endmacro %}{{ m(1) }}{% set s %}x{% endset %}{{ s }}":                                       "12x",
 		"{% macro m() %}<{{ caller() }}>{% endmacro %}{% call m() %}{% autoescape true %}{{ '&' }}{% endautoescape %}{% endcall %}":        "<&amp;>",
 		"{% set c = cycler('a', 'b') %}{% set j = joiner('-') %}{% for i in [1, 2] %}{{ j() }}{{ c.next() }}{% endfor %}{{ dict(k=1).k }}": "a-b1",
@@ -129,32 +129,32 @@ func TestJinjaAgreesWithJinja2WhereGonjaDoesNot(t *testing.T) {
 
 func TestJinjaFailsAloud(t *testing.T) {
 	for text, want := range map[string]string{
-		"\n{{ nope }}": "main:2:1: undefined name nope", "{{ vars.prot }}": `did you mean "port"`,
-		"{% if true %}\n{{ vars.map.q }}{% endif %}": "main:2:1: undefined name vars.map.q",
-		"{{ [nope] | length }}":                      "undefined name nope", "{{ nope is string }}": "undefined name nope", "{{ nope | length }}": "undefined name nope",
-		"{% for a in [1] if nope %}{% endfor %}": "undefined name nope", "{% set a = [nope] %}": "undefined name nope", "{{ vars.map[nope] }}": "undefined name nope",
+		"\n{{ nope }}": "main:2:4: undefined name nope", "{{ vars.prot }}": `did you mean "port"`,
+		"{% if true %}\n{{ vars.map.q }}{% endif %}": "main:2:4: undefined name vars.map.q",
+		"{{ [nope] }}": "undefined name nope", "{{ nope is odd }}": "undefined name nope", "{{ nope | length }}": "undefined name nope",
+		"{% for a in [1] if nope %}{% endfor %}": "undefined name nope", "{% set a = [nope + 1] %}": "undefined name nope", "{{ vars.map[nope] }}": "undefined name nope",
 		"{% for a in vars.port %}{% endfor %}": "for needs a list", "{{ vars.none.a }}": "null", "{{ registers.r.stdout }}": "cut at 1 MiB",
-		"{{ 'a' - 1 }}": "cannot combine", "{{ vars.version * 2 }}": "cannot combine", "{{ '9' > 10 }}": "cannot combine", "{{ 1 / 0 }}": "zero",
-		"{{ 1 | uper }}": `unknown filter uper (did you mean "upper"?)`, "{{ [1] | random }}": "unknown filter", "{{ 1 is od }}": "unknown test",
+		"{{ 'a' - 1 }}": "cannot combine", "{{ vars.version * 2 }}": "cannot combine", "{{ '9' > 10 }}": "cannot compare", "{{ 1 / 0 }}": "zero",
+		"{{ 1 | uper }}": `unknown filter uper (did you mean "upper"?)`, "{{ [1] | random }}": "never converge", "{{ 1 is od }}": "unknown test",
 		"{{ 'a'.nope() }}": "unknown method", "{{ 'a' | replace }}": "replace",
 		"a\n{% if true %}": "invalid Jinja", "{% iff %}": "invalid Jinja", "a {{ 1": "invalid Jinja", "a ${#list} b": "invalid Jinja", "{{ 'a }}": "invalid Jinja", "{{ }}": "invalid Jinja",
 
 		"{{ vars.users | map(attribute='nmae') | join }}": "lacks the attribute", "{{ vars.users | selectattr('amdin') }}": "lacks the attribute",
-		"{{ [1] | map('regex_replace') }}": "regex_replace", "{{ [1] | select('od') }}": "unknown test", "{{ 3 | length }}": "needs a list",
-		"{{ [] | first }}": "null", "{{ [] | last | upper }}": "null", "{{ vars.map.get('q') }}": "null", "{{ [vars.version] | sum }}": "needs numbers", "{{ '%d' | format('a') }}": "for a number",
-		"{% set l = [] %}{% for i in [1] %}{% do l.append(i) %}{% endfor %}": "in place", "{% do vars.map.update(a=1) %}": "in place",
+		"{{ [1] | map('uper') }}": "unknown filter uper", "{{ [1] | select('od') }}": "unknown test", "{{ 3 | length }}": "needs a list",
+		"{{ [] | first }}": "is empty", "{{ [] | last | upper }}": "is empty", "{{ vars.map.get('q') }}": "null", "{{ [vars.version] | sum }}": "needs numbers", "{{ '%d' | format('a') }}": "for a number",
+		"{% do vars.list.append(1) %}": "in place", "{% do vars.map.update(a=1) %}": "in place",
 		"{{ 'x' | center(9999999999) }}": "64 MiB", "{{ 'x'.ljust(9999999999) }}": "64 MiB", "{{ [1] | batch(9999999999, 0) }}": "limit",
 		"{{ range(9999) | join('x' * 99999) }}": "64 MiB", "{{ ('x' * 99999) | replace('x', 'x' * 99999) }}": "64 MiB",
 
-		"{% macro m() %}{{ m() }}{% endmacro %}{{ m() }}":                              "nested deeper",
-		"{% block a %}{{ self.a() }}{% endblock %}":                                    "nested deeper",
-		"{% for a in [1] recursive %}{{ loop([1]) }}{% endfor %}":                      "nested deeper",
-		"{{ range(9999999999) }}":                                                      "limit",
-		"{{ 'x' * 9999999999 }}":                                                       "64 MiB",
-		"{% set x = 'x' * 9999999 %}{% for a in range(999) %}{{ x }}{% endfor %}":      "64 MiB",
-		"{% set x = 'x' * 999999 %}{% for a in range(9999) %}{{ x == a }}{% endfor %}": "steps",
-		"{{ " + strings.Repeat("(", 200):                                               "limit",
-		strings.Repeat("{% if true %}", 200):                                           "limit",
+		"{% macro m() %}{{ m() }}{% endmacro %}{{ m() }}":                                    "nested deeper",
+		"{% block a %}{{ self.a() }}{% endblock %}":                                          "nested deeper",
+		"{% for a in [1] recursive %}{{ loop([1]) }}{% endfor %}":                            "nested deeper",
+		"{{ range(9999999999) }}":                                                            "limit",
+		"{{ 'x' * 9999999999 }}":                                                             "64 MiB",
+		"{% set x = 'x' * 9999999 %}{% for a in range(999) %}{{ x }}{% endfor %}":            "64 MiB",
+		"{% set x = 'x' * 999999 %}{% for a in range(9999) %}{{ x.count('y') }}{% endfor %}": "steps",
+		"{{ " + strings.Repeat("(", 200):                                                     "limit",
+		strings.Repeat("{% if true %}", 200):                                                 "limit",
 	} {
 		if _, err := render(t, "jinja", scope(), text); !strings.Contains(fmt.Sprint(err), want) {
 			t.Errorf("%.80s: got %.300v; want %s", text, err, want)
@@ -172,7 +172,7 @@ func TestSensitivitySpreadsAndErrorsHideIt(t *testing.T) {
 			t.Errorf("%s: got %+v, %v", c[1], got, err)
 		}
 	}
-	for _, text := range []string{"{{ vars.token.nope() }}", "{{ [1][vars.token] }}", "{{ 1 | tojson(indent=vars.token) }}", "hunter2 {% if %}"} {
+	for _, text := range []string{"{{ vars.token.nope() }}", "{{ [1][vars.token] }}", "{{ 1 | round(vars.token) }}", "hunter2 {% if %}"} {
 		if _, err := render(t, "jinja", scope(), text); err == nil || strings.Contains(err.Error(), "hunter2") {
 			t.Errorf("%s: got %v", text, err)
 		}
@@ -225,7 +225,7 @@ func TestJinjaReadsNothingOutsideTheRecipesFolder(t *testing.T) {
 }
 
 func TestOneRenderingCannotChangeTheNext(t *testing.T) {
-	template, s := Template{Text: "{% set vars.port = vars.port + 1 %}{{ vars.port }}", Engine: "jinja"}, scope()
+	template, s := Template{Text: "{% set l = [vars.port] %}{% do l.append(1) %}{{ l | sum }}", Engine: "jinja"}, scope()
 	for range 2 {
 		if got, err := Render(template, "", s); err != nil || got.Text != "81" {
 			t.Errorf("got %q, %v", got.Text, err)

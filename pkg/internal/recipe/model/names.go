@@ -36,7 +36,7 @@ func (c *compiler) checkNames(n *Node, m field.Member, v value.Value) error {
 			name = "…"
 		}
 		switch {
-		case r.Root == "vars" && r.Name != "" && !declared:
+		case r.Root == "vars" && r.Name != "" && !declared && !r.Optional:
 			problems = append(problems, diag.Errorf(at, "vars.%s is not defined%s", name, hint(c, r.Name, c.varsAt)))
 		case (m.Identifier || m.Source) && (r.Root == "facts" || r.Root == "registers"):
 			problems = append(problems, diag.Errorf(at, "%s cannot use %s: it must be known before connecting (use vars or item, and a when for each case)", m.Name, r.Root))

@@ -1,0 +1,112 @@
+package object
+
+import (
+	"runtime"
+	"slices"
+	"sync"
+	"weak"
+
+	"github.com/sinter/sinter/pkg/internal/syntax/value"
+)
+
+// fewEntries is the size up to which searching a map beats indexing it.
+const fewEntries = 32
+
+// View returns a recipe's map, with read to convert each entry when it is asked for.
+func (e *Env) View(origin *value.Value, read func(*value.Field) Value) Value {
+	if e.Touch(origin); origin.Kind != value.Map {
+		return e.Read(origin)
+	}
+	both := &struct {
+		Entries
+		view
+	}{view: view{env: e, origin: origin, read: read}}
+	both.Entries.view = &both.view
+	return both.Value()
+}
+
+// view reads a map of the recipe.
+type view struct {
+	env    *Env
+	origin *value.Value
+	// read converts one entry. Nil stands for [Env.Read].
+	read  func(*value.Field) Value
+	index map[string]int
+	// large holds the long lists and maps that have been read, so that each is converted once.
+	large map[string]Value
+}
+
+func (w *view) find(name string) int {
+	fields := w.origin.Fields
+	if len(fields) > fewEntries {
+		if w.index == nil {
+			w.index = indexOf(fields)
+		}
+		return w.index[name] - 1
+	}
+	for i := range fields {
+		if fields[i].Name == name {
+			return i
+		}
+	}
+	return -1
+}
+
+func (w *view) get(name string) (v Value) {
+	if v, ok := w.large[name]; ok {
+		return v
+	}
+	i := w.find(name)
+	if i < 0 {
+		return v
+	}
+	field := &w.origin.Fields[i]
+	if w.read != nil {
+		v = w.read(field)
+	} else {
+		v = w.env.Read(&field.Value)
+	}
+	if len(field.Value.Items)+len(field.Value.Fields) > fewEntries {
+		if w.large == nil {
+			w.large = map[string]Value{}
+		}
+		w.large[name] = v
+	}
+	return v
+}
+
+func (w *view) keys() []Value {
+	names := w.origin.Names()
+	w.env.Spend(len(names))
+	if w.env.Dialect == Jinja {
+		slices.Sort(names)
+	}
+	keys := make([]Value, len(names))
+	for i, name := range names {
+		keys[i] = Text(name)
+	}
+	return keys
+}
+
+type indexKey struct {
+	first  weak.Pointer[value.Field]
+	length int
+}
+
+// indexes lets all hosts and expressions share the index of a large map, such as an inventory's
+// hosts. Values share their slices and never rename a key, so the slice identifies the map.
+var indexes sync.Map // indexKey → map[string]int, counting from 1
+
+func indexOf(fields []value.Field) map[string]int {
+	key := indexKey{weak.Make(&fields[0]), len(fields)}
+	if index, ok := indexes.Load(key); ok {
+		return index.(map[string]int)
+	}
+	index := make(map[string]int, len(fields))
+	for i := range fields {
+		index[fields[i].Name] = i + 1
+	}
+	indexes.Store(key, index)
+	runtime.AddCleanup(&fields[0], func(key indexKey) { indexes.Delete(key) }, key)
+	return index
+}
