@@ -114,8 +114,11 @@ func (p *page) write(groups []report.Group) error {
 		findings += p.entries(unchecked)
 	}
 	if p.full {
-		fmt.Fprintf(p, "---\n\n**Left out for lack of room:** %s, on %s. `--format html` shows all.\n",
-			report.Plural(findings, "more finding"), report.Plural(len(hosts), "host"))
+		rest := report.Plural(findings, "more finding")
+		if len(hosts) > 0 {
+			rest += ", on " + report.Plural(len(hosts), "host")
+		}
+		p.WriteString("---\n\n**Left out for lack of room:** " + rest + ". `--format html` shows all.\n")
 	}
 	return err
 }

@@ -128,3 +128,32 @@ func TestAStalledTerminalCostsHalfASecondAScope(t *testing.T) {
 		}
 	})
 }
+
+func TestAStalledTerminalIsNotWaitedForAtEachResult(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		reader, stalled := io.Pipe()
+		defer reader.Close()
+		b, began := &bench{T: t, display: Plain(stalled, "")}, time.Now()
+		b.start(web01)
+		for i := range 10 {
+			b.send(at(web01, "apply", "item", i, 10, "file:a"))
+			b.display.Around(func() {})
+		}
+		b.send(ended(web01, stream.StatusSuccess))
+		b.display.Close(false)
+		if waited := time.Since(began); waited != flushLimit {
+			t.Errorf("waited %v", waited)
+		}
+	})
+}
+
+func TestTheLineMakesWayForAResultAndComesBack(t *testing.T) {
+	onBench(t, terminal(80), func(b *bench) {
+		b.start(web01)
+		b.send(at(web01, "apply", "item", 0, 2, "file:a"))
+		b.display.Around(func() { b.wantLine("") })
+		time.Sleep(redrawEvery)
+		b.wantLine("apply 0/2 file:a")
+		b.display.Close(false)
+	})
+}
