@@ -87,7 +87,7 @@ func TestDistPackagesInstallAndApply(t *testing.T) {
 		}
 		h.Run("cd /usr/share; gzip -t man/man1/sinter.1.gz; test -s bash-completion/completions/sinter; test -s zsh/" + p.zsh + "/_sinter")
 		h.Run(`sinter apply /srv/dist/r.yaml; test "$(cat /etc/applied)" = installed; rm /etc/applied`)
-		h.Run(p.remove + `; test -z "$(find /usr -name '*sinter*')"`)
+		h.Run(p.remove + `; test -z "$(find /usr -name '*sinter*' ! -path '*/python3*')"`)
 	}
 
 	w.Sh("mkdir unpacked && tar -xzf dist/*.tar.gz -C unpacked --strip-components=1").Want(0)

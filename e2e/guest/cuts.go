@@ -1,10 +1,10 @@
 package main
 
 import (
-	"bufio"
+	"errors"
 	"fmt"
-	"io"
 	"math/rand/v2"
+	"os/exec"
 	"regexp"
 	"strings"
 	"time"
@@ -22,9 +22,14 @@ func checkPowerCuts(m *machine, cuts int, seed uint64) error {
 	if err != nil {
 		return err
 	}
+	start := time.Now()
+	if _, err := m.run("true"); err != nil {
+		return err
+	}
+	login := time.Since(start)
 	var t tally
 	for i := range cuts {
-		moment := time.Duration(random.Float64() * float64(length))
+		moment := login + time.Duration(random.Float64()*float64(length-login))
 		if err := cutOnce(m, newJob(i+1), newJob(i+2), moment, &t); err != nil {
 			return fmt.Errorf("cut %d, %v into an apply of about %v: %w", i+1, moment.Round(time.Millisecond), length.Round(time.Millisecond), err)
 		}
@@ -32,6 +37,9 @@ func checkPowerCuts(m *machine, cuts int, seed uint64) error {
 	fmt.Printf("Power cuts: %d, of which %d interrupted the apply, %d left old and new paths side by side, %d left something staged, and %d left a restart owed.\n",
 		cuts, t.interrupted, t.mixed, t.staged, t.owed)
 	fmt.Printf("All %d paths were wholly old or wholly new, and the %d that had been reported as changed were new. Each next apply converged.\n", t.paths, t.reported)
+	if 2*t.mixed < cuts {
+		return errors.New("too few cuts fell among the changes to show anything (run again on a quiet machine)")
+	}
 	return nil
 }
 
@@ -40,10 +48,10 @@ func cutOnce(m *machine, before, after *job, moment time.Duration, t *tally) err
 		time.Sleep(moment)
 		m.cutPower()
 	})
-	if report == "" {
-		return err
-	} else if err != nil {
+	if errors.As(err, new(*exec.ExitError)) {
 		t.interrupted++
+	} else if err != nil {
+		return err
 	}
 	if err := m.resume(); err != nil {
 		return err
@@ -74,7 +82,7 @@ func cutOnce(m *machine, before, after *job, moment time.Duration, t *tally) err
 	return err
 }
 
-// converge applies a job to its end, checks the guest, and returns how long the apply took after its login.
+// converge applies a job to its end, checks the guest, and returns how long the apply took.
 func converge(m *machine, j *job) (time.Duration, error) {
 	var start time.Time
 	report, err := apply(m, j, func() { start = time.Now() })
@@ -100,31 +108,22 @@ func converge(m *machine, j *job) (time.Duration, error) {
 	return length, nil
 }
 
-// apply applies a job, calls loggedIn at the report's first line, and returns the whole report.
-func apply(m *machine, j *job, loggedIn func()) (string, error) {
+// apply applies a job, calls started once Sinter runs, and returns its report.
+func apply(m *machine, j *job, started func()) (string, error) {
 	if err := j.write(m); err != nil {
 		return "", err
 	}
 	cmd := m.sinter("apply", "job.yaml", "--sudo")
-	var complaints strings.Builder
-	cmd.Stderr = &complaints
-	stdout, err := cmd.StdoutPipe()
-	if err != nil {
-		return "", err
-	}
+	var report strings.Builder
+	cmd.Stdout, cmd.Stderr = &report, &report
 	if err := cmd.Start(); err != nil {
 		return "", err
 	}
-	lines := bufio.NewReader(stdout)
-	first, err := lines.ReadString('\n')
-	if err == nil {
-		loggedIn()
-	}
-	rest, _ := io.ReadAll(lines)
+	started()
 	if err := cmd.Wait(); err != nil {
-		return first + string(rest), fmt.Errorf("sinter apply: %w\n%s%s%s", err, first, rest, &complaints)
+		return report.String(), fmt.Errorf("sinter apply: %w\n%s", err, &report)
 	}
-	return first + string(rest), nil
+	return report.String(), nil
 }
 
 func stagedIn(entries map[string]string) string {

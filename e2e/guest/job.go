@@ -39,7 +39,6 @@ func newJob(generation int) *job {
 		} else {
 			j.add(fs+"-transient", "file", "", dir+"/transient", "state: absent", "")
 		}
-		j.wait()
 		mode := []int{640, 604}[generation%2]
 		j.add(fs+"-mode", "file", "", dir+"/mode", fmt.Sprintf("mode: '%d'", mode), describeFile(mode, ""))
 		j.wait()

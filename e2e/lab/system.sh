@@ -31,7 +31,7 @@ use_uutils() {
 		if grep -qxF -- "${path##*/}" <<<"$built"; then replace "$path" /usr/bin/coreutils; fi
 	done
 	replace /usr/bin/sudo /usr/lib/cargo/bin/sudo
-	echo '@includedir /etc/sudoers.d' >"$root/etc/sudoers"
+	printf 'root ALL=(ALL:ALL) ALL\n@includedir /etc/sudoers.d\n' >"$root/etc/sudoers"
 }
 
 # The basic tools are as on Alpine. glibc, systemd, apt, GNU tar, sudo and the shadow tools stay.

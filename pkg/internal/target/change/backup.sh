@@ -11,16 +11,19 @@ backup() {
 	mkdir -p -- "${4%/*}" && enter "$1" || return
 	if [ "$3" != directory ]; then
 		# Without -R, cp follows no link and enters no directory that takes the file's place.
-		copy -T --remove-destination -- "./$2" "$4"
+		if has_gnu_coreutils; then copy --remove-destination -- "./$2" "$4"; else copy_entry "./$2" "$4" --preserve=all --remove-destination; fi
 		return
 	fi
 	enter "${1%/}/$2" || return
+	if ! has_gnu_coreutils; then
+		mkdir -p -- "$4" && copy_by_tar . . "$4"
+		return
+	fi
 	# Cp walks a tree by name, so an account that swaps a directory for a link
 	# could lead it outside. Any swap shows in the change time of a directory.
 	for _ in 1 2 3; do
 		before=$(shared_directories)
-		# The cp of uutils cannot combine -R with -T.
-		mkdir -p -- "$4" && copy -R -- ./. "$4"
+		copy -R -- . "$4"
 		status=$?
 		[ "$(shared_directories)" != "$before" ] || return "$status"
 		rm -rf -- "$4"
@@ -31,7 +34,7 @@ backup() {
 
 # Cp fails if it cannot keep what --preserve names. With "all" it only tries for labels and other attributes.
 copy() {
-	attended cp -P --preserve=all "$@"
+	attended cp -PT --preserve=all "$@"
 }
 
 # shared_directories prints the change times of the directories, from here down, that other accounts can write to.

@@ -26,6 +26,8 @@ var (
 	editScript string
 	//go:embed inherit.sh
 	inheritScript string
+	//go:embed uutils.sh
+	uutilsScript string
 	//go:embed ledger.sh
 	ledgerScript string
 	//go:embed backup.sh
@@ -34,7 +36,7 @@ var (
 
 // Scripts defines the shell functions that a [Changer] calls. They build on an Observer's.
 func Scripts() []string {
-	return []string{lockScript, runScript, editScript, inheritScript, ledgerScript, backupScript}
+	return []string{lockScript, runScript, editScript, inheritScript, uutilsScript, ledgerScript, backupScript}
 }
 
 // Tools lists the programs that the scripts use.

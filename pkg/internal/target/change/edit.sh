@@ -63,7 +63,7 @@ prepare() {
 enter_stage() {
 	fresh=''
 	if [ ! -d "$stage" ]; then
-		mkdir -m 700 -- "$stage" || return
+		make_private_directory "$stage" || return
 		stage_count=$((stage_count + 1)) fresh=yes
 		eval "stage_$stage_count=\${dir%/}/\$stage"
 		stages="$stages \"\$stage_$stage_count\""
@@ -85,22 +85,13 @@ make_private() {
 # sweep removes the private directories.
 sweep() {
 	cd / || return
-	[ -z "${stages:-}" ] || eval "rm -rf -- $stages"
+	[ -z "${stages:-}" ] || eval "remove_recursively $stages" 2>/dev/null
 	stages='' stage_count=0
 }
 
 # land PATH puts a staged entry in its place.
 land() {
 	prepare "../$name" && rename_entry "$1" "../$name"
-}
-
-# rename_entry FROM TO renames in one step. The mv of uutils takes a link to a directory for a
-# directory, and refuses. The systems that have that mv call util-linux's rename "rename.ul".
-rename_entry() {
-	if [ -L "$1" ] || [ -L "$2" ]; then
-		{ mv -fT -- "$1" "$2" || rename.ul -- "$1" "$2" "$1"; } 2>/dev/null && return
-	fi
-	mv -fT -- "$1" "$2"
 }
 
 # set_metadata PATH OWNER MODE. The mode comes last, because chown clears setuid and setgid.
@@ -146,6 +137,8 @@ put() {
 	enter_stage || return
 	[ -z "$stamp" ] || without_acl "./$name" || return
 	receive || return
+	# The tail of uutils can end before it has followed a large file to the end.
+	[ "${digest%% *}" = "$1" ] || digest=$(sha256sum <"./$name")
 	if [ "${digest%% *}" != "$1" ]; then
 		echo "the content that arrived is not what was sent"
 		return 1
@@ -154,7 +147,7 @@ put() {
 	if [ -n "$stamp" ]; then
 		# This carries over ACLs and extended attributes, and follows no link.
 		as_observed "../$name" || return
-		cp -PT --attributes-only --preserve=mode,xattr -- "../$name" "./$name" || return
+		copy_entry "../$name" "./$name" --attributes-only --preserve=mode,xattr || return
 		[ -f "./$name" ] && [ ! -L "./$name" ] || return 77
 		keep_label "./$name" "../$name" || return
 	else
@@ -252,7 +245,7 @@ remove_directory() {
 
 remove_tree() {
 	sweep && enter "$dir" && prepare "./$name" || return
-	rm -rf --one-file-system -- "./$name" || return 79
+	remove_recursively "./$name" || return 79
 }
 
 # finish DIRECTORY... ends a run of edits, and flushes the directories that they were in.
@@ -282,7 +275,7 @@ tidy() {
 			if [ -f "$name" ]; then
 				rm -f -- "$name"
 			elif [ -O "$name" ]; then
-				rm -rf --one-file-system -- "$name"
+				remove_recursively "./$name"
 			fi
 		done
 	done

@@ -40,15 +40,12 @@ without_acl() {
 	[ -n "$acl_mode" ] || return 0
 	if command -v setfacl >/dev/null; then
 		true >"$1" && setfacl -b -- "$1"
-		return
-	fi
-	case $(install --version) in
-	*"GNU coreutils"*) install -m 600 /dev/null "$1" ;;
-	*)
+	elif has_gnu_coreutils; then
+		install -m 600 /dev/null "$1"
+	else
 		echo "its directory has a default ACL, which the new file would gain (install the package acl)"
 		return 1
-		;;
-	esac
+	fi
 }
 
 # label PATH DESTINATION TYPE gives a staged entry the SELinux label that the

@@ -44,7 +44,7 @@ remember() {
 	kept=$state/$1
 	state_folder "${kept%/*}" || return
 	if [ -f "${3:-}" ] && [ ! -L "$3" ]; then
-		if ! { cp -PT --preserve=all -- "$3" "$kept.old" && [ ! -L "$kept.old" ] && flush "$kept.old"; }; then
+		if ! { copy_entry "$3" "$kept.old" --preserve=all && [ ! -L "$kept.old" ] && flush "$kept.old"; }; then
 			rm -f -- "$kept.old"
 			return 1
 		fi
