@@ -72,6 +72,12 @@ var conformers = []conformer{
 		drifts: [][2]string{{"state", "systemctl stop cron"}, {"enabled", "systemctl disable cron"}, {"manager_reload", "touch /lib/systemd/system/cron.service"}},
 	},
 	{
+		kind: "sysctl", with: "name: net.ipv4.ip_local_port_range, value: 20000 30000",
+		holds:  `[ "$(tr '\t' ' ' </proc/sys/net/ipv4/ip_local_port_range)" = '20000 30000' ] && grep -r 'range = 20000 30000$' /etc/sysctl.d`,
+		drifts: [][2]string{{"value", "echo 2000 3000 >/proc/sys/net/ipv4/ip_local_port_range"}, {"boot", "rm /etc/sysctl.d/*sinter*"}},
+		absent: "name: net.ipv4.ip_local_port_range", gone: "! grep -r port_range /etc/sysctl.d",
+	},
+	{
 		kind: "group", with: "name: crew, gid: 4100", holds: "grep -q ^crew:x:4100: /etc/group",
 		drifts: [][2]string{{"state", "groupdel crew"}}, absent: "name: crew", gone: "! getent group crew",
 	},

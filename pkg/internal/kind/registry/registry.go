@@ -10,6 +10,7 @@ import (
 	"github.com/sinter/sinter/pkg/internal/kind/file"
 	"github.com/sinter/sinter/pkg/internal/kind/packages"
 	"github.com/sinter/sinter/pkg/internal/kind/service"
+	"github.com/sinter/sinter/pkg/internal/kind/sysctl"
 	"github.com/sinter/sinter/pkg/internal/target/change"
 )
 
@@ -24,6 +25,7 @@ var kinds = []kind.Kind{
 	file.Template,
 	packages.Kind,
 	service.Kind,
+	sysctl.Kind,
 }
 
 // Lookup returns a fresh Spec to decode into. The function is that of a state file, or empty for a recipe.

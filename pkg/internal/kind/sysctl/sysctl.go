@@ -1,0 +1,110 @@
+// Package sysctl owns the type sysctl: a kernel setting, now and at boot.
+package sysctl
+
+import (
+	"errors"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/sinter/sinter/pkg/internal/kind"
+	"github.com/sinter/sinter/pkg/internal/kind/file"
+	"github.com/sinter/sinter/pkg/internal/syntax/diag"
+	"github.com/sinter/sinter/pkg/internal/syntax/value"
+	"github.com/sinter/sinter/pkg/internal/target/change"
+	"github.com/sinter/sinter/pkg/internal/target/host"
+)
+
+// Kind is the type sysctl.
+var Kind = kind.Kind{
+	Name:    "sysctl",
+	New:     func(string) kind.Spec { return &spec{} },
+	NewUndo: func() change.Undo { return new(write) },
+}
+
+type spec struct {
+	Name  name    `field:"name,required,identifier" doc:"The setting, such as net.ipv4.ip_forward."`
+	Value setting `field:"value" doc:"What it is now, and after each boot."`
+	kind.Presence
+}
+
+// name is a setting's path below /proc/sys.
+type name string
+
+var namePattern = regexp.MustCompile(`^[A-Za-z0-9_][A-Za-z0-9_:@+./-]{2,200}$`)
+
+// ParseField reads both spellings of sysctl.d(5), and refuses patterns.
+func (n *name) ParseField(text string) error {
+	*n = nameOf(text)
+	parts := strings.Split(string(*n), "/")
+	if !namePattern.MatchString(text) || len(parts) < 2 || slices.ContainsFunc(parts, func(part string) bool { return strings.Trim(part, ".") == "" }) {
+		return errors.New("it must name one setting, such as net.ipv4.ip_forward")
+	}
+	return nil
+}
+
+var swapSeparators = strings.NewReplacer(".", "/", "/", ".")
+
+// nameOf takes the first separator for the one between parts. The other may stand in a part, as in eth0.100.
+func nameOf(text string) name {
+	if first := strings.IndexAny(text, "./"); first >= 0 && text[first] == '.' {
+		return name(swapSeparators.Replace(text))
+	}
+	return name(text)
+}
+
+func (n name) String() string { return swapSeparators.Replace(string(n)) }
+
+// setting is a value with single spaces, since the kernel prints tabs where people type spaces.
+type setting string
+
+// ParseField refuses what one line of a file cannot hold.
+func (s *setting) ParseField(text string) error {
+	if strings.ContainsAny(strings.TrimSpace(text), "\n\r\x00") {
+		return errors.New("it must be one line")
+	}
+	*s = settingOf(text)
+	return nil
+}
+
+func settingOf(text string) setting { return setting(strings.Join(strings.Fields(text), " ")) }
+
+func (s *spec) Check(with value.Value) error {
+	switch v, _ := with.Get("value"); {
+	case v.Kind == value.Bool:
+		return diag.Errorf(v.At, "the kernel knows no true or false: write 1 or 0")
+	case !with.Has("value") && !s.Absent():
+		return diag.Errorf(with.At, `a sysctl needs the field "value": add it`)
+	}
+	return nil
+}
+
+// file is what systemd reads at boot.
+func (s *spec) file() file.Managed {
+	return file.Managed{
+		Path: "/etc/sysctl.d/90-sinter-" + strings.ReplaceAll(s.Name.String(), "/", "_") + ".conf", Absent: s.Absent(), Parents: true,
+		Content: change.Bytes([]byte(s.Name.String() + " = " + string(s.Value) + "\n")),
+	}
+}
+
+func (s *spec) Claims() []kind.Claim {
+	return []kind.Claim{{Thing: s.Name.thing()}, s.file().Claim()}
+}
+
+func (n name) thing() host.Thing { return host.Thing{Class: "setting", Name: n.String()} }
+
+func (s *spec) Observe(q *host.Query) {
+	if s.file().Observe(q); !s.Absent() {
+		running.Ask(q, string(s.Name))
+		configuration.Ask(q, "")
+	}
+}
+
+// Bind sets the running value first, so that one which the kernel refuses never reaches the file.
+func (s *spec) Bind(in kind.Inputs) (kind.Resource, error) {
+	atBoot := boot{s, s.file()}
+	if atBoot.own.Sensitive = in.Sensitive(); s.Absent() {
+		return atBoot, nil
+	}
+	return kind.Parts{live{s}, atBoot}, nil
+}
