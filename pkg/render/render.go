@@ -61,6 +61,7 @@ func display(f *os.File, command string) *progress.Display {
 func render(options usage.Output, in io.Reader, out, errs terminal.Output, display *progress.Display) int {
 	run := &report.Run{Context: options.Verbose}
 	screen := terminal.Screen{Run: run, Out: out, Err: errs, Progress: display}
+	run.OwnFormats = ownFormats(options.Format, screen)
 	switch {
 	case options.Format == "json":
 		errs.Color = false
@@ -82,6 +83,17 @@ func render(options usage.Output, in io.Reader, out, errs terminal.Output, displ
 	return run.Code()
 }
 
+// ownFormats returns the printers of the modes that report on no resources.
+func ownFormats(form string, screen terminal.Screen) map[stream.Mode]report.Format {
+	switch form {
+	case "json":
+		return map[stream.Mode]report.Format{stream.ModeFacts: &contract.Facts{Run: screen.Run, Out: screen.Out}}
+	case "html", "markdown":
+		return map[stream.Mode]report.Format{stream.ModeFacts: nil}
+	}
+	return map[stream.Mode]report.Format{stream.ModeFacts: &terminal.Facts{Screen: screen}}
+}
+
 // A textFormat prints while the run goes on.
 type textFormat interface {
 	report.Format
@@ -93,7 +105,10 @@ func renderText(screen terminal.Screen, in io.Reader, format textFormat) {
 	run.Format = format
 	var unwritten error
 	fault := run.Read(in, func(line stream.Line) error {
-		unwritten = format.Follow(line)
+		// A mode's own printer may have taken the place of format.
+		if current, follows := run.Format.(textFormat); follows {
+			unwritten = current.Follow(line)
+		}
 		return unwritten
 	})
 	screen.Progress.Close(len(run.Errors) > 0)

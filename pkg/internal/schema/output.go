@@ -21,6 +21,7 @@ func reportSchema() *node {
 		d.of(reflect.TypeFor[contract.ChangeDocument]()),
 		d.of(reflect.TypeFor[contract.AuditDocument]()),
 		d.of(reflect.TypeFor[contract.FleetDocument]()),
+		d.of(reflect.TypeFor[contract.FactsDocument]()),
 		d.of(reflect.TypeFor[listing.Document]()),
 	)
 	d.definitions["diffObject"].AllOf = []*node{
@@ -41,7 +42,7 @@ var records = [][]stream.Record{
 	{stream.Begin{}}, {stream.End{}}, {stream.Error{}}, {stream.Warning{}}, {stream.Progress{}}, {stream.Invocation{}},
 	{stream.Selection{}}, {stream.Validated{}}, {stream.Journal{}},
 	{stream.Target{}}, {stream.Vars{}}, {stream.Backup{}}, {stream.Resource{}}, {stream.Handler{}}, {stream.Files{}},
-	{stream.Shard{}}, {stream.Command{}}, {stream.Output{}},
+	{stream.Shard{}}, {stream.Command{}}, {stream.Output{}}, {stream.FactValues{}},
 	{stream.Run{}}, {stream.Batch{}}, {stream.Start{}}, {stream.Facts{}}, {stream.BackupResult{}}, {stream.Result{}, stream.Finding{}},
 	{stream.Attempt{}}, {stream.Reload{}}, {stream.HandlerResult{}}, {stream.Reverted{}}, {stream.Outcome{}},
 }
@@ -127,7 +128,7 @@ func (d deriver) define(t reflect.Type) {
 
 // valuesOfType holds the closed sets that have a type of their own.
 var valuesOfType = map[reflect.Type][]string{
-	reflect.TypeFor[stream.Mode]():          {"plan", "apply", "audit", "run"},
+	reflect.TypeFor[stream.Mode]():          {"plan", "apply", "audit", "run", "facts"},
 	reflect.TypeFor[stream.Class]():         {"schema", "connect", "plan", "apply", "indeterminate"},
 	reflect.TypeFor[stream.Status]():        {"success", "plan_error", "apply_failed", "indeterminate", "no_drift", "drift", "error", "not_run"},
 	reflect.TypeFor[stream.Executed]():      {"not_run", "succeeded", "failed", "indeterminate"},

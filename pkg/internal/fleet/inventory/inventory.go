@@ -159,7 +159,7 @@ func checkVars(entry value.Value) error {
 	var problems []error
 	for _, v := range vars.Fields {
 		if v.Value.Kind == value.Null {
-			problems = append(problems, diag.Errorf(v.At, "the var %s has no value: give it one or remove it", v.Name))
+			problems = append(problems, diag.Errorf(v.At, "this var has no value: give it one or remove it (%s)", diag.CommaAdvice))
 		}
 	}
 	return errors.Join(problems...)

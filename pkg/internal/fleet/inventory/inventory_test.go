@@ -50,7 +50,7 @@ func TestAMalformedInventoryNamesThePlaceAndCause(t *testing.T) {
 		"hosts: {a: {port: 0}}":                          "from 1 to 65535",
 		"hosts: {a: {address: 'x:22'}}":                  "give a port separately",
 		"hosts: {'web[1:3]': }":                          "cannot name a host",
-		"hosts: {a: {vars: {v: }}}":                      "the var v has no value",
+		"hosts: {a: {vars: {v: }}}":                      "this var has no value",
 		"hosts: {web: }\ngroups: {g: {hosts: [wbe]}}":    `2:22: group g lists the host "wbe", which the inventory does not define (did you mean "web"?)`,
 		"hosts: {a: }\ngroups: {g: {hosts: [a, a]}}":     "twice",
 		"hosts: {a: }\ngroups: {g: {hosts: [a, ~]}}":     "must be text",
@@ -64,7 +64,7 @@ func TestAMalformedInventoryNamesThePlaceAndCause(t *testing.T) {
 		"hosts: {a: }\ndefaults: {address: x}":                                               `unknown field "address" in defaults`,
 		"hosts: {a: }\ndefaults: {user: ''}":                                                 "user of defaults is empty",
 		"hosts: {a: }\ndefaults: {user: -x}":                                                 "is not a user name",
-		"hosts: {a: }\ndefaults: {vars: {v: }}":                                              "the var v has no value",
+		"hosts: {a: }\ndefaults: {vars: {v: }}":                                              "this var has no value",
 	} {
 		if _, err := decode(text); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s\ngot %v, want %q", text, err, want)

@@ -20,6 +20,8 @@ type Body struct {
 	Handlers []stream.HandlerResult
 	Reverted []stream.Reverted
 
+	FactValues stream.FactValues
+
 	// Reloads happen between resources and are listed after them, so their entries are held back.
 	heldReloads []Entry
 	// attempts are those that no result has followed yet.
@@ -30,6 +32,8 @@ func (e *Execution) decode(line stream.Line) error {
 	switch line.Kind {
 	case stream.KindFacts:
 		return line.Decode(&e.Facts)
+	case stream.KindFactValues:
+		return line.Decode(&e.FactValues)
 	case stream.KindBackupResult:
 		return setRecord(line, &e.Backup)
 	case stream.KindAttempt:

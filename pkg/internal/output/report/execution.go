@@ -46,6 +46,7 @@ var statusesOf = map[stream.Mode][]stream.Status{
 	stream.ModePlan:  {stream.StatusSuccess, stream.StatusPlanError, stream.StatusIndeterminate},
 	stream.ModeApply: {stream.StatusSuccess, stream.StatusPlanError, stream.StatusApplyFailed, stream.StatusIndeterminate},
 	stream.ModeAudit: {stream.StatusNoDrift, stream.StatusDrift, stream.StatusIndeterminate},
+	stream.ModeFacts: {stream.StatusSuccess},
 }
 
 // describe takes in one of resolve's records.

@@ -30,6 +30,9 @@ type Format interface {
 type Run struct {
 	// Format may be nil.
 	Format Format
+	// OwnFormats holds the modes that have a printer of their own, which then takes the
+	// place of Format. It is nil for one that cannot be shown in the form that was asked for.
+	OwnFormats map[stream.Mode]Format
 	// Context says that the diffs of entries are unified ones.
 	Context bool
 
@@ -102,7 +105,7 @@ func (r *Run) Add(line stream.Line) error {
 		if e := r.Find(line.Execution); e != nil {
 			return e.describe(line)
 		}
-	case stream.KindStart, stream.KindFacts, stream.KindBackupResult, stream.KindAttempt, stream.KindResult,
+	case stream.KindStart, stream.KindFacts, stream.KindFactValues, stream.KindBackupResult, stream.KindAttempt, stream.KindResult,
 		stream.KindReload, stream.KindHandlerResult, stream.KindReverted, stream.KindOutcome:
 		return r.record(line)
 	}
@@ -122,6 +125,11 @@ func (r *Run) begin(line stream.Line) error {
 	}
 	if statusesOf[run.Mode] == nil {
 		return fmt.Errorf("stream line %d has the unknown mode %q", line.Number, run.Mode)
+	}
+	if format, own := r.OwnFormats[run.Mode]; own && format == nil {
+		return fmt.Errorf("the output of sinter %s can be shown only as text or JSON: give --format text or json", run.Mode)
+	} else if own {
+		r.Format = format
 	}
 	r.Run = run
 	return nil
