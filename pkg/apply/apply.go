@@ -19,6 +19,9 @@ func Main(args []string) int {
 	if own.Revert && (options.Journal != "" || options.RevertOnFailure) {
 		return usage.Exit(command.Errorf("--revert reads a journal on standard input, and takes neither --journal nor --revert-on-failure"))
 	}
-	options.Revert = own.Revert
+	if own.Force && !own.Revert {
+		return usage.Exit(command.Errorf("--force goes with --revert"))
+	}
+	options.Revert, options.Forced = own.Revert, own.Forced
 	return schedule.Main(options)
 }

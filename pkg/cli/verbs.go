@@ -142,6 +142,7 @@ func revertVerb() verb {
 	var o options
 	var own struct {
 		Journal string `long:"journal" value-name:"FILE" complete:"file" unquote:"false" description:"The journal that the apply kept"`
+		usage.Forced
 	}
 	command := usage.Command{
 		Name: "sinter revert", Operands: "[FILE]", Max: 1,
@@ -152,7 +153,7 @@ func revertVerb() verb {
 		Options: o.observing(&own),
 	}
 	return newVerb(command, func(operands []string) (int, error) {
-		undo := o.apply(usage.Apply{Revert: true})
+		undo := o.apply(usage.Apply{Revert: true, Forced: own.Forced})
 		switch {
 		case own.Journal == "" && len(operands) == 0:
 			return 0, command.Errorf("sinter revert needs --journal")

@@ -24,6 +24,13 @@ type pathOwner struct {
 	differed            bool
 }
 
+// Clear frees the memory of a History, if there is one, whose host has no recipe left.
+func (h *History) Clear() {
+	if h != nil {
+		*h = History{}
+	}
+}
+
 // Expect takes in what a program holds of sensitive values and paths. Given each program
 // before any runs, it keeps a later recipe's secrets out of an earlier one's report.
 func Expect(program *model.Program, sources model.Sources, secrets *redact.Secrets, history *History) {

@@ -26,12 +26,8 @@ type forecast struct {
 	unread map[systemd.InputFile]bool
 }
 
-// Forecast is the [History] of a host that is only planned for.
-type Forecast = History
-
 // Plan reports what an apply would do, and changes nothing. The next recipe with the same History sees the host as this one leaves it.
-func Plan(ctx context.Context, job Job, history *Forecast) stream.Outcome {
-	job.History = cmp.Or(job.History, history)
+func Plan(ctx context.Context, job Job) stream.Outcome {
 	x := newExecution(ctx, job)
 	if err := x.connect(false); err != nil {
 		return x.refuse(err, stream.ClassConnect)
@@ -44,7 +40,7 @@ func Plan(ctx context.Context, job Job, history *Forecast) stream.Outcome {
 func PlanOffline(job Job, f facts.Facts) stream.Outcome {
 	job.Machine, job.History = target.Imagined(f), cmp.Or(job.History, new(History))
 	job.History.forecast.doubtful = true
-	return Plan(context.Background(), job, nil)
+	return Plan(context.Background(), job)
 }
 
 // planner is the [mode] of a plan.

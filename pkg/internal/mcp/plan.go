@@ -85,7 +85,7 @@ func (all targets) observe(ctx context.Context, in hostRequest, mode stream.Mode
 	if ctx = transport.NoteFault(ctx, &fault); mode == stream.ModeAudit {
 		outcome = engine.Audit(ctx, o.job)
 	} else {
-		outcome = engine.Plan(ctx, o.job, nil)
+		outcome = engine.Plan(ctx, o.job)
 	}
 	switch {
 	case ctx.Err() != nil:

@@ -40,12 +40,15 @@ func (m *memo[T]) get(key string, compute func() (T, error)) (T, error) {
 	return (*m)[key]()
 }
 
-// Unlock asks now for any passphrase that the files need. A failure is kept for
-// [Keyring.Decrypt], because a resource that is skipped needs no key.
-func (k *Keyring) Unlock(paths []string) {
+// Unlock asks now for any passphrase that the files need, and returns what it could decrypt.
+// A failure is kept for [Keyring.Decrypt], because a resource that is skipped needs no key.
+func (k *Keyring) Unlock(paths []string) (plaintexts [][]byte) {
 	for _, path := range paths {
-		_, _ = k.Decrypt(path)
+		if plaintext, err := k.Decrypt(path); err == nil {
+			plaintexts = append(plaintexts, plaintext)
+		}
 	}
+	return plaintexts
 }
 
 // Decrypt returns the whole, authenticated plaintext. Callers share it and must not change it.

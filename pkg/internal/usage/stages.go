@@ -26,6 +26,12 @@ type Audit struct {
 // Apply holds the options that only sinter-apply has.
 type Apply struct {
 	Revert bool `long:"revert" description:"Undo the apply whose journal is the input"`
+	Forced
+}
+
+// Forced holds the option that only a revert has.
+type Forced struct {
+	Force bool `long:"force" description:"Revert over what has been changed since the apply, and keep what that replaces"`
 }
 
 // Render holds what the umbrella tells sinter-render.

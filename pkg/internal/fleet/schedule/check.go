@@ -9,6 +9,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/sinter/sinter/pkg/internal/engine"
+	"github.com/sinter/sinter/pkg/internal/recipe/model"
+
 	"github.com/sinter/sinter/pkg/internal/process/exit"
 	"github.com/sinter/sinter/pkg/internal/recipe/pin"
 	"github.com/sinter/sinter/pkg/internal/syntax/diag"
@@ -46,6 +49,7 @@ func (s *stage) checkExecutions() ([]string, error) {
 		return nil, err
 	}
 	secrets := map[string]bool{}
+	s.histories = map[string]*engine.History{}
 	for i, e := range s.executions {
 		program, err := s.compile(e)
 		if _, changed := errors.AsType[*pin.Changed](err); changed {
@@ -57,6 +61,10 @@ func (s *stage) checkExecutions() ([]string, error) {
 			}
 			return nil, fmt.Errorf("the stream's records for %s are not valid: %w", label(e.target.Execution), err)
 		}
+		if s.histories[e.target.Host] == nil {
+			s.histories[e.target.Host] = new(engine.History)
+		}
+		engine.Expect(program, model.Sources{}, &s.secrets, s.histories[e.target.Host])
 		if i == 0 {
 			e.program = program
 		}

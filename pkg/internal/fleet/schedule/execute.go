@@ -25,6 +25,9 @@ func (s *stage) execute(ctx context.Context, e *execution, h *host) stream.Outco
 		// Its files have changed since the stream was checked.
 		return stream.Outcome{Status: stream.StatusError, Error: new(exit.Failure(err, stream.ClassSchema))}
 	}
+	if job.History = s.histories[e.target.Host]; e == h.executions[len(h.executions)-1] {
+		defer job.History.Clear()
+	}
 	var fault transport.Fault
 	ctx = transport.NoteFault(ctx, &fault)
 	gotIn := false
@@ -44,7 +47,7 @@ func (s *stage) execute(ctx context.Context, e *execution, h *host) stream.Outco
 	case s.Mode == stream.ModeAudit:
 		outcome = engine.Audit(ctx, job)
 	default:
-		outcome = engine.Plan(ctx, job, h.forecastFor(e))
+		outcome = engine.Plan(ctx, job)
 	}
 	if s.password != nil && e.target.Sudo && fault == "" && !gotIn && exit.ForOutcome(outcome) == exit.Connect {
 		h.sudoRefusal = &outcome
@@ -63,17 +66,4 @@ func (s *stage) load(e *execution, h *host) (engine.Job, []engine.Reviewed, erro
 		return engine.Job{}, nil, err
 	}
 	return reviewed[0].Job, reviewed, nil
-}
-
-// forecastFor keeps a forecast only while the host has recipes left to plan.
-func (h *host) forecastFor(e *execution) *engine.Forecast {
-	forecast := h.forecast
-	switch {
-	case e == h.executions[len(h.executions)-1]:
-		h.forecast = nil
-	case forecast == nil:
-		forecast = new(engine.Forecast)
-		h.forecast = forecast
-	}
-	return forecast
 }

@@ -61,6 +61,8 @@ func (s *stage) job(e *execution) (job engine.Job, err error) {
 		Target:       e.target,
 		Sources:      model.Sources{Secret: s.keys.Decrypt},
 		SudoPassword: s.password,
+		Secrets:      &s.secrets,
+		Force:        s.Force,
 		Diff:         s.Diff,
 	}
 	job.Program, e.program = e.program, nil

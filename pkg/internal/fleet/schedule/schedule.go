@@ -6,7 +6,6 @@ import (
 	"sync"
 	"time"
 
-	"github.com/sinter/sinter/pkg/internal/engine"
 	"github.com/sinter/sinter/pkg/internal/process/exit"
 	"github.com/sinter/sinter/pkg/stream"
 )
@@ -15,7 +14,6 @@ import (
 // Those never overlap, so it needs no lock.
 type host struct {
 	executions []*execution
-	forecast   *engine.Forecast
 	// failure is the outcome of its first execution that failed.
 	failure *stream.Outcome
 	// sudoRefusal is the outcome of a login that got no shell for the sudo password.

@@ -16,6 +16,9 @@ import (
 	"slices"
 	"syscall"
 
+	"github.com/sinter/sinter/pkg/internal/engine"
+	"github.com/sinter/sinter/pkg/internal/engine/redact"
+
 	"golang.org/x/term"
 
 	"github.com/sinter/sinter/pkg/internal/fleet/resolver"
@@ -36,6 +39,7 @@ type Options struct {
 	usage.Audit
 	// Revert undoes the apply that the input is the journal of.
 	Revert bool
+	usage.Forced
 	// complaints, if set, is told the errors that travel in the stream.
 	complaints io.Writer
 }
@@ -83,10 +87,13 @@ func runOn(ctx context.Context, in io.Reader, out io.Writer, o Options) (int, er
 type stage struct {
 	Options
 	request
-	out      *output
-	store    pin.Store
-	keys     secret.Keyring
-	password []byte
+	out   *output
+	store pin.Store
+	keys  secret.Keyring
+	// secrets holds the sensitive values of all executions, and histories what each host's know of each other.
+	secrets   redact.Secrets
+	histories map[string]*engine.History
+	password  []byte
 	// batches is nil unless this is a rolling apply.
 	batches []*batch
 	code    int
@@ -119,7 +126,9 @@ func (s *stage) prepare(in io.Reader) error {
 	if err := s.askPassword(); err != nil {
 		return err
 	}
-	s.keys.Unlock(secrets)
+	for _, plaintext := range s.keys.Unlock(secrets) {
+		s.secrets.Learn(string(plaintext))
+	}
 	// Should nobody be listening, there will be no run to keep a journal of.
 	if s.Journal == "" || s.out.flush() != nil {
 		return nil
