@@ -26,6 +26,12 @@ func Main(args []string) int {
 	switch {
 	case err != nil:
 		return usage.Exit(err)
+	case own.Facts && (len(operands) > 0 || len(request.Vars) > 0 || own != usage.Resolve{Facts: true, Quiet: own.Quiet, Unsaved: own.Unsaved}):
+		return usage.Exit(command.Errorf("--facts takes only the options that name hosts"))
+	case own.Facts:
+		request.Job = string(stream.ModeFacts)
+	case len(operands) == 0:
+		return usage.Exit(command.Errorf("%s needs %s", command.Name, command.Operands))
 	case own.Command && (own.Validate || own.Match != ""):
 		return usage.Exit(command.Errorf("--run takes a command, and neither --validate nor --match"))
 	case own.Command:

@@ -4,6 +4,7 @@ package usage
 type Resolve struct {
 	Validate bool   `long:"validate" description:"Check FILE and sum it up; ignore the target options"`
 	Match    string `long:"match" value-name:"TARGET" unquote:"false" description:"Run the operands, an ad hoc state, on the hosts that TARGET matches"`
+	Facts    bool   `long:"facts" description:"Take no FILE: name the hosts for sinter-observe --mode facts"`
 	Command  bool   `long:"run" description:"Take the operands as a command for sinter-apply to run on every host"`
 	Run
 	// Quiet is for when a prompt will follow. Render draws in its own time, so it could erase that.
@@ -14,7 +15,7 @@ type Resolve struct {
 
 // Observe holds the options that only sinter-observe has.
 type Observe struct {
-	Mode string `long:"mode" choice:"plan" choice:"audit" default:"plan" description:"What to report"`
+	Mode string `long:"mode" choice:"plan" choice:"audit" choice:"facts" default:"plan" description:"What to report"`
 	Audit
 }
 
@@ -37,13 +38,13 @@ type Forced struct {
 // Render holds what the umbrella tells sinter-render.
 type Render struct {
 	// Command names the run for progress that comes before the stream does so.
-	Command string `long:"command" hidden:"true" choice:"plan" choice:"apply" choice:"audit" choice:"revert"`
+	Command string `long:"command" hidden:"true" choice:"plan" choice:"apply" choice:"audit" choice:"revert" choice:"facts"`
 }
 
 // ResolveCommand is the command line of sinter-resolve.
 func ResolveCommand(target *Target, own *Resolve) Command {
 	return Command{
-		Name: "sinter-resolve", Operands: "FILE", Min: 1, Max: Many,
+		Name: "sinter-resolve", Operands: "FILE", Max: Many,
 		Summary: "Turn a recipe, bundle or state file into a stream of what to do where",
 		Details: "It validates FILE, expands its loops, selects the hosts and works out how to reach them. It contacts none.",
 		Example: `sinter-resolve site.yaml --host web01 --sudo | sinter-observe | sinter-render

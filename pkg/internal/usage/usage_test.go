@@ -10,7 +10,6 @@ import (
 
 func TestMistakesAreRefused(t *testing.T) {
 	for line, want := range map[string]string{
-		"":                             "needs FILE",
 		"f --hots a":                   "did you mean --host",
 		"f --host=":                    "--host needs a value",
 		"f --host --sudo":              "--host needs a value",

@@ -44,6 +44,8 @@ func (s *stage) execute(ctx context.Context, e *execution, h *host) stream.Outco
 		outcome = engine.Revert(ctx, job)
 	case s.Mode == stream.ModeApply:
 		outcome = engine.Apply(ctx, job, engine.ApplyOptions{Journal: s.Journal != "", RevertOnFailure: s.RevertOnFailure, Reviewed: reviewed})
+	case s.Mode == stream.ModeFacts:
+		outcome = engine.Gather(ctx, job)
 	case s.Mode == stream.ModeAudit:
 		outcome = engine.Audit(ctx, job)
 	default:

@@ -69,7 +69,7 @@ func (s *stage) read(in io.Reader) error {
 func (s *stage) take(l stream.Line) error {
 	var err error
 	switch l.Kind {
-	case stream.KindEnd, stream.KindBatch, stream.KindOutput, stream.KindStart, stream.KindFacts, stream.KindBackupResult,
+	case stream.KindEnd, stream.KindBatch, stream.KindOutput, stream.KindStart, stream.KindFacts, stream.KindFactValues, stream.KindBackupResult,
 		stream.KindAttempt, stream.KindReload, stream.KindHandlerResult, stream.KindReverted:
 		return nil
 	case stream.KindRun, stream.KindResult, stream.KindOutcome:

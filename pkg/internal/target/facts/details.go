@@ -29,7 +29,12 @@ type Details struct {
 	Network Network
 
 	asked []string
+	// unknown says that no host was asked.
+	unknown bool
 }
+
+// UnknownDetails returns those of a host that is only imagined.
+func UnknownDetails() *Details { return &Details{unknown: true} }
 
 // topics says which part of the script finds each fact.
 var topics = map[string]string{

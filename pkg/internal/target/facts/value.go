@@ -12,8 +12,15 @@ func (f Facts) Value() value.Value {
 		text("name", f.Name), text("family", f.Family), text("version", f.Version),
 		text("version_major", f.VersionMajor), text("id", f.ID), text("codename", f.Codename),
 	)), text("package_manager", f.nativeManager()))
-	if d := f.Details; d != nil {
-		all.Fields = append(all.Fields, slices.DeleteFunc(d.fields(), func(fact value.Field) bool { return !slices.Contains(d.asked, topics[fact.Name]) })...)
+	if f.Details == nil {
+		return all
+	}
+	for _, fact := range f.Details.fields() {
+		if f.Details.unknown {
+			all.Fields = append(all.Fields, entry(fact.Name, value.Value{Kind: value.Unknown}))
+		} else if slices.Contains(f.Details.asked, topics[fact.Name]) {
+			all.Fields = append(all.Fields, fact)
+		}
 	}
 	return all
 }
