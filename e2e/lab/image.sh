@@ -7,7 +7,7 @@ umask 022
 base=$1/base suite=$2
 installed=(systemd systemd-sysv dbus openssh-server sudo acl attr cron rsyslog procps less python3 python3-apt
 	rsync jq curl gpgv tzdata iproute2 e2fsprogs nano vim-tiny)
-installable=(nginx-light hello tree file dnf rpm createrepo-c fish tcsh locales strace make gnupg apt-utils
+installable=(nginx-light hello tree file dnf dnf-plugins-core rpm createrepo-c fish tcsh locales strace make gnupg apt-utils
 	haproxy postgresql python3-psycopg2 fcgiwrap socat parallel nftables logrotate libnss-systemd)
 if [ "$suite" = trixie ]; then installable+=(rust-coreutils sudo-rs busybox); fi
 

@@ -11,7 +11,7 @@ backup() {
 	mkdir -p -- "${4%/*}" && enter "$1" || return
 	if [ "$3" != directory ]; then
 		# Without -R, cp follows no link and enters no directory that takes the file's place.
-		if has_gnu_coreutils; then copy --remove-destination -- "./$2" "$4"; else copy_entry "./$2" "$4" --preserve=all --remove-destination; fi
+		if has_gnu_coreutils; then copy --remove-destination -- "./$2" "$4"; else copy_by_tar . "./$2" "${4%/*}" --no-recursion; fi
 		return
 	fi
 	enter "${1%/}/$2" || return

@@ -147,7 +147,7 @@ put() {
 	if [ -n "$stamp" ]; then
 		# This carries over ACLs and extended attributes, and follows no link.
 		as_observed "../$name" || return
-		copy_entry "../$name" "./$name" --attributes-only --preserve=mode,xattr || return
+		copy_file "../$name" "./$name" --attributes-only --preserve=mode,xattr || return
 		[ -f "./$name" ] && [ ! -L "./$name" ] || return 77
 		keep_label "./$name" "../$name" || return
 	else

@@ -44,7 +44,7 @@ remember() {
 	kept=$state/$1
 	state_folder "${kept%/*}" || return
 	if [ -f "${3:-}" ] && [ ! -L "$3" ]; then
-		if ! { copy_entry "$3" "$kept.old" --preserve=all && [ ! -L "$kept.old" ] && flush "$kept.old"; }; then
+		if ! { copy_file "$3" "$kept.old" --preserve=all && [ ! -L "$kept.old" ] && flush "$kept.old"; }; then
 			rm -f -- "$kept.old"
 			return 1
 		fi

@@ -1,7 +1,7 @@
 # shellcheck shell=sh
 # What cannot be left to uutils. Its mkdir, cp and rm come back to a path by name, so an account
-# that swaps the path for a link in time can lead them to any file. The systems that have uutils
-# have GNU tar and find, which follow no such link.
+# that swaps the path for a link in time can lead them to any file. Its cp of a link even
+# changes the mode of the link's target. The systems that have uutils have GNU tar and find, which follow no link.
 
 has_gnu_coreutils() {
 	[ -n "${coreutils:-}" ] || coreutils=$(mkdir --version)
@@ -23,8 +23,8 @@ make_private_directory() {
 	fi
 }
 
-# copy_entry FROM TO OPTION... copies a file or a link, with options for cp. TO is in a private directory.
-copy_entry() {
+# copy_file FROM TO OPTION... copies a regular file, with options for cp. TO is in a private directory.
+copy_file() {
 	from=$1 to=$2
 	shift 2
 	if ! can_mislead_tools "${from%/*}"; then
@@ -32,7 +32,8 @@ copy_entry() {
 		return
 	fi
 	held=${to%/*}/${stage:?}.held
-	mkdir -- "$held" && copy_by_tar "${from%/*}" "./${from##*/}" "$held" --no-recursion && cp -PT "$@" -- "$held/${from##*/}" "$to"
+	mkdir -- "$held" && copy_by_tar "${from%/*}" "./${from##*/}" "$held" --no-recursion &&
+		[ -f "$held/${from##*/}" ] && [ ! -L "$held/${from##*/}" ] && cp -T "$@" -- "$held/${from##*/}" "$to"
 	copied=$?
 	rm -rf -- "$held"
 	return "$copied"
