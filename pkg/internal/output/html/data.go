@@ -3,6 +3,7 @@ package html
 import (
 	"bufio"
 	"encoding/json"
+	"fmt"
 	"slices"
 
 	"github.com/sinter/sinter/pkg/internal/output/report"
@@ -17,7 +18,8 @@ type legend struct {
 	Words    map[report.Word]look `json:"words"`
 	Verdicts []verdictData        `json:"verdicts"`
 	// Rows holds, the worst first, the indexes of the hosts whose results have the same statuses.
-	Rows [][]int `json:"rows"`
+	Rows    [][]int   `json:"rows"`
+	Layouts [][]int32 `json:"layouts"`
 }
 
 type verdictData struct {
@@ -40,20 +42,20 @@ type runData struct {
 	Remarks []string       `json:"remarks,omitempty"`
 	About   []string       `json:"about,omitempty"`
 	MS      int64          `json:"ms,omitempty"`
-	// Entries are indexes into the page's entries. Times is parallel to it, or absent if none took any.
+	// Layout is an index into the layouts, each of which lists heads of entries.
+	// Nearly all hosts share one, so the grid and the filter seldom need more.
+	Layout int `json:"layout"`
+	// Entries are parallel to the layout. So are Times, which are absent if none took any.
 	Entries []int32 `json:"entries"`
 	Times   []int32 `json:"times,omitempty"`
 }
 
-// writeData writes one JSON object, holding one host or entry at a time in memory.
+// writeData writes two script elements, holding one host or entry at a time in memory. The
+// second has the entries, numbered from 0, on a line each: the page parses only those that it shows.
 func writeData(out *bufio.Writer, r *report.Run, summary report.Summary, d *report.Digest) error {
+	numbers := numbering{of: make([]int32, d.Len()), layoutOf: map[string]int{}}
 	encoder := json.NewEncoder(out)
-	out.WriteString(`{"legend":`)
-	if err := encoder.Encode(legendOf(r, summary, d)); err != nil {
-		return err
-	}
-	numbers := numbering{of: make([]int32, d.Len())}
-	out.WriteString(`,"hosts":[`)
+	out.WriteString(`<script id="data" type="application/json">{"hosts":[`)
 	for i, h := range summary.Hosts {
 		if i > 0 {
 			out.WriteByte(',')
@@ -62,34 +64,53 @@ func writeData(out *bufio.Writer, r *report.Run, summary report.Summary, d *repo
 			return err
 		}
 	}
-	out.WriteString(`],"entries":[`)
-	for i, id := range numbers.order {
+	out.WriteString(`],"legend":`)
+	l := legendOf(r, summary, d)
+	l.Layouts = numbers.layouts
+	if err := encoder.Encode(l); err != nil {
+		return err
+	}
+	out.WriteString("}</script>\n" + `<script id="entries" type="application/x-ndjson">`)
+	for _, id := range numbers.order {
 		entry, err := d.JSON(id)
 		if err != nil {
 			return err
 		}
-		if i > 0 {
-			out.WriteString(",\n")
-		}
 		out.Write(entry)
+		out.WriteByte('\n')
 	}
-	out.WriteString("]}")
+	out.WriteString("</script>\n")
 	return nil
 }
 
-// numbering counts entries in the order of the hosts, so that the page does not depend on which was quicker.
+// numbering counts entries and layouts in the order of the hosts, so that the page does not depend on which was quicker.
 type numbering struct {
 	// of holds one more than each entry's number, or 0 if it has none yet.
 	of    []int32
 	order []report.EntryID
+
+	layouts  [][]int32
+	layoutOf map[string]int
 }
 
-func (n *numbering) number(id report.EntryID) int32 {
-	if n.of[id] == 0 {
-		n.order = append(n.order, id)
-		n.of[id] = int32(len(n.order))
+func (n *numbering) entries(ids []report.EntryID) []int32 {
+	numbers := make([]int32, len(ids))
+	for i, id := range ids {
+		if n.of[id] == 0 {
+			n.order = append(n.order, id)
+			n.of[id] = int32(len(n.order))
+		}
+		numbers[i] = n.of[id] - 1
 	}
-	return n.of[id] - 1
+	return numbers
+}
+
+func (n *numbering) layout(heads []report.EntryID) int {
+	key := fmt.Sprint(heads)
+	if _, known := n.layoutOf[key]; !known {
+		n.layoutOf[key], n.layouts = len(n.layouts), append(n.layouts, n.entries(heads))
+	}
+	return n.layoutOf[key]
 }
 
 func legendOf(r *report.Run, summary report.Summary, d *report.Digest) legend {
@@ -126,13 +147,11 @@ func hostOf(h *report.Host, d *report.Digest, numbers *numbering) hostData {
 		taken := d.Of(e)
 		run := runData{
 			Recipe: text.Escape(e.Target.Recipe), Verdict: e.Verdict, Remarks: escaped(e.Remarks()),
-			About: escaped(append([]string{e.FactsLine()}, e.BackupLines()...)), MS: e.Outcome.DurationMS, Entries: []int32{},
+			About: escaped(append([]string{e.FactsLine()}, e.BackupLines()...)), MS: e.Outcome.DurationMS,
+			Layout: numbers.layout(taken.Heads), Entries: numbers.entries(taken.All),
 		}
 		if e.Outcome.Error != nil {
 			run.Error = text.Escape(report.Message(*e.Outcome.Error))
-		}
-		for _, id := range taken.All {
-			run.Entries = append(run.Entries, numbers.number(id))
 		}
 		if slices.ContainsFunc(taken.TimesMS, func(ms int32) bool { return ms > 0 }) {
 			run.Times = taken.TimesMS

@@ -68,9 +68,8 @@ func (p *Page) Finish() error {
 	out, v := bufio.NewWriterSize(p.out, 64<<10), p.view()
 	if err = page.Execute(out, v); err == nil {
 		// The data can be far larger than memory should be, so it does not go through the template.
-		out.WriteString(`<script id="data" type="application/json">`)
 		err = writeData(out, p.run, v.Summary, &p.digest)
-		out.WriteString("</script>\n<script>" + script() + "</script>\n</body>\n</html>\n")
+		out.WriteString("<script>" + script() + "</script>\n</body>\n</html>\n")
 	}
 	if err == nil {
 		err = out.Flush()

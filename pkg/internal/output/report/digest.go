@@ -27,9 +27,9 @@ type EntryID int32
 type Taken struct {
 	// Findings are the entries that are not quiet, apart from those that could not be audited.
 	Findings, NotAuditable []EntryID
-	// All and its parallel TimesMS are there for [Digest.KeepAll].
-	All     []EntryID
-	TimesMS []int32
+	// The next three are parallel, and there for [Digest.KeepAll]. A head is an entry without the lines below its first.
+	All, Heads []EntryID
+	TimesMS    []int32
 
 	// statuses is a hash of the label and word of each entry that is not quiet.
 	statuses [sha256.Size]byte
@@ -49,6 +49,7 @@ func (d *Digest) Take(e *Execution) {
 		id := d.intern(entry)
 		if d.KeepAll {
 			t.All, t.TimesMS = append(t.All, id), append(t.TimesMS, int32(entry.DurationMS))
+			t.Heads = append(t.Heads, d.headOf(entry, id))
 		}
 		if !entry.Quiet() {
 			statuses = append(statuses, string(entry.Section)+"\n"+string(entry.Word)+"\n"+entry.Label+"\n"...)
@@ -61,6 +62,14 @@ func (d *Digest) Take(e *Execution) {
 	}
 	t.statuses = sha256.Sum256(statuses)
 	d.taken[e] = t
+}
+
+func (d *Digest) headOf(entry Entry, id EntryID) EntryID {
+	if len(entry.Details)+len(entry.Diff)+len(entry.Notes)+len(entry.Output) == 0 {
+		return id
+	}
+	entry.Details, entry.Diff, entry.Notes, entry.Output = nil, nil, nil, nil
+	return d.intern(entry)
 }
 
 func (d *Digest) intern(entry Entry) EntryID {

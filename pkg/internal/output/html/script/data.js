@@ -1,18 +1,30 @@
 // The run's data, and the filter over it. ../data.go writes the data.
 
-const { legend, hosts, entries } = JSON.parse(document.getElementById("data").textContent);
+const { legend, hosts } = JSON.parse(document.getElementById("data").textContent);
+const entryLines = document.getElementById("entries").textContent.split("\n");
+const entryAt = (number) => JSON.parse(entryLines[number]);
 
-// Entries of one kind differ at most in their diffs and reasons. The filter looks at each kind once, however many hosts have it.
-const kinds = new Map();
-const searched = [];
-for (const entry of entries) {
-  const text = `${entry.label}\n${entry.subject ?? ""}\n${entry.section === "handlers" ? entry.type : ""}`;
-  const key = `${entry.section}\n${entry.word}\n${text}`;
-  if (!kinds.has(key)) kinds.set(key, searched.push(text.toLowerCase()) - 1);
-  entry.kind = kinds.get(key);
-  entry.quiet = !entry.section && legend.words[entry.word].quiet;
+// A head is an entry without its diff and reasons. Each exists once, however many hosts have it.
+const heads = new Map();
+function headAt(number) {
+  if (!heads.has(number)) {
+    const head = entryAt(number);
+    head.quiet = !head.section && legend.words[head.word].quiet;
+    head.search = `${head.label}\n${head.subject ?? ""}\n${head.section === "handlers" ? head.type : ""}`.toLowerCase();
+    heads.set(number, head);
+  }
+  return heads.get(number);
 }
-for (const host of hosts) host.search = `${host.name}\n${host.address}`.toLowerCase();
+
+// A layout's found holds the places of the heads that are not quiet.
+const layouts = legend.layouts.map((numbers) => {
+  const all = numbers.map(headAt);
+  return { heads: all, found: [...all.keys()].filter((place) => !all[place].quiet) };
+});
+for (const host of hosts) {
+  host.search = `${host.name}\n${host.address}`.toLowerCase();
+  for (const run of host.runs) run.layout = layouts[run.layout];
+}
 
 // lookOf says how an entry appears. Outside the resources, its word alone would mislead: a handler that is "ok" restarted something.
 function lookOf(entry) {
@@ -42,42 +54,29 @@ function urgency(entry) {
   return urgencies.includes(tone) ? urgencies.indexOf(tone) : tone === "idle" ? 3 : 2;
 }
 
-const foundIn = (run) => (run.found ??= run.entries.map((i) => entries[i]).filter((entry) => !entry.quiet));
-const entriesOf = (host) => host.runs.flatMap((run) => run.entries.map((i) => entries[i]));
+const headsOf = (host) => host.runs.flatMap((run) => run.layout.heads);
 
 // newFilter takes the typed text, and the verdicts and words that are pressed. A host passes if each
 // term is in its name or address, or else if one of its entries has all the other terms and a pressed word.
 function newFilter(text, verdicts, words) {
-  const terms = [...new Set(text.toLowerCase().split(/\s+/).filter(Boolean))].slice(0, 30);
-  const termsIn = (within) => terms.reduce((bits, term, i) => (within.includes(term) ? bits | (1 << i) : bits), 0);
-  const all = (1 << terms.length) - 1;
-  const found = terms.length ? Int32Array.from(searched, termsIn) : [];
+  const terms = text.toLowerCase().split(/\s+/).filter(Boolean);
+  const known = new Map();
 
-  // testFor returns null if the host passes whatever its entries are.
-  function testFor(host) {
-    const wanted = all & ~termsIn(host.search);
-    if (!wanted && !words.size) return null;
-    return (i) => (found[entries[i].kind] & wanted) === wanted && (!words.size || (!entries[i].section && words.has(entries[i].word)));
+  // matchesOn returns the heads that match in each of a host's runs, or null if the host passes without any.
+  function matchesOn(host) {
+    const wanted = terms.filter((term) => !host.search.includes(term));
+    if (!wanted.length && !words.size) return null;
+    const matches = (head) => wanted.every((term) => head.search.includes(term)) && (!words.size || (!head.section && words.has(head.word)));
+    const key = wanted.join(" ");
+    const byLayout = known.get(key) ?? known.set(key, new Map()).get(key);
+    return host.runs.map(({ layout }) => byLayout.get(layout) ?? byLayout.set(layout, layout.heads.filter(matches)).get(layout));
   }
   return {
     active: terms.length + verdicts.size + words.size > 0,
     named: hosts.find((host) => terms.includes(host.name.toLowerCase())),
-    passes(host) {
-      if (verdicts.size && !verdicts.has(host.verdict)) return false;
-      const test = testFor(host);
-      return !test || host.runs.some((run) => run.entries.some(test));
-    },
-    // hits returns an entry of each kind by which these hosts passed.
-    hits(some) {
-      const hits = new Map();
-      for (const host of some) {
-        const test = testFor(host);
-        for (const run of test ? host.runs : []) {
-          for (const i of run.entries) if (test(i) && !hits.has(entries[i].kind)) hits.set(entries[i].kind, entries[i]);
-        }
-      }
-      return hits;
-    },
+    passes: (host) => (!verdicts.size || verdicts.has(host.verdict)) && (matchesOn(host)?.some((found) => found.length) ?? true),
+    // hits returns the heads by which these hosts passed.
+    hits: (some) => new Set([...new Set(some.flatMap((host) => matchesOn(host) ?? []))].flat()),
   };
 }
 
@@ -97,7 +96,7 @@ function slowest(count) {
   const longest = new Map();
   for (const run of hosts.flatMap((host) => host.runs)) {
     run.times?.forEach((ms, i) => {
-      const { label } = entries[run.entries[i]];
+      const { label } = run.layout.heads[i];
       if (ms > (longest.get(label) ?? 0)) longest.set(label, ms);
     });
   }

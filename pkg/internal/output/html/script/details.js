@@ -62,15 +62,15 @@ function bodyOf(entry) {
 function cardOf(entry, hit, ms, body = bodyOf(entry)) {
   const { tone, name } = lookOf(entry);
   const title = element("div", "line", badge({ tone, label: name }), element("code", "", entry.label), element("small", "", entry.type), ms && element("small", "time", duration(ms)));
-  return Object.assign(element("div", hit ? "entry hit" : "entry", title, body), { kind: entry.kind });
+  return Object.assign(element("div", hit ? "entry hit" : "entry", title, body), { head: entry });
 }
 
 // variantsOf shows a finding once for each way in which it reads on these hosts, the rarest first.
-function variantsOf(some, entryOn, onPaper) {
-  const variants = [...Map.groupBy(some, entryOn)].sort((a, b) => a[1].length - b[1].length);
-  if (variants.length === 1) return bodyOf(variants[0][0]);
-  return firstOf(variants, onPaper ? Infinity : 2, ([entry, alike]) =>
-    element("div", "variant", element("p", "", element("small", "", `On ${namesOf(alike, onPaper ? Infinity : 12)}`)), bodyOf(entry)));
+function variantsOf(some, numberOn, onPaper) {
+  const variants = [...Map.groupBy(some, numberOn)].sort((a, b) => a[1].length - b[1].length);
+  if (variants.length === 1) return bodyOf(entryAt(variants[0][0]));
+  return firstOf(variants, onPaper ? Infinity : 2, ([number, alike]) =>
+    element("div", "variant", element("p", "", element("small", "", `On ${namesOf(alike, onPaper ? Infinity : 12)}`)), bodyOf(entryAt(number))));
 }
 
 // pileOf makes one card of entries that have only their word and their reason to tell.
@@ -85,15 +85,16 @@ function pileOf(pile) {
 function findingsOf(recipe, some, hits, onPaper) {
   const runs = new Map(some.map((host) => [host, host.runs.find((run) => run.recipe === recipe)]));
   const run = runs.get(some[0]);
-  const found = foundIn(run);
-  const times = new Map(some.length === 1 ? run.times?.map((ms, i) => [entries[run.entries[i]], ms]) : []);
-  const isHit = (i) => hits.has(found[i].kind);
-  const places = [...found.keys()].sort((i, j) => isHit(j) - isHit(i) || byUrgency(found[i], found[j]));
-  const piles = Map.groupBy(places, (i) => (lookOf(found[i]).tone === "idle" && !isHit(i) ? `${found[i].word} ${found[i].notes}` : i));
-  const show = ([i, ...others]) => (others.length ? pileOf([i, ...others].map((j) => found[j]))
-    : cardOf(found[i], isHit(i), times.get(found[i]), variantsOf(some, (host) => foundIn(runs.get(host))[i], onPaper)));
+  const found = run.layout.found.map((place) => run.layout.heads[place]);
+  const numberIn = (run, i) => run.entries[run.layout.found[i]];
+  const whole = (i) => entryAt(numberIn(run, i));
+  const isHit = (i) => hits.has(found[i]);
+  const order = [...found.keys()].sort((i, j) => isHit(j) - isHit(i) || byUrgency(found[i], found[j]));
+  const piles = Map.groupBy(order, (i) => (lookOf(found[i]).tone === "idle" && !isHit(i) ? `${found[i].word} ${whole(i).notes}` : i));
+  const show = ([i, ...others]) => (others.length ? pileOf([i, ...others].map(whole))
+    : cardOf(found[i], isHit(i), some.length === 1 && run.times?.[run.layout.found[i]], variantsOf(some, (host) => numberIn(runs.get(host), i), onPaper)));
   const errors = [...Map.groupBy(run.error ? some : [], (host) => runs.get(host).error)];
-  const limit = onPaper ? Infinity : some.length === 1 ? 200 : 50;
+  const limit = onPaper ? Infinity : some.length === 1 ? 200 : 30;
   return [
     ...firstOf(errors, limit, ([error, alike]) => listing("error bad", [some.length === 1 ? error : `${namesOf(alike, Infinity)}: ${error}`])),
     listing("", run.remarks),
@@ -117,7 +118,7 @@ function detailsOf(some, hits, hostButton) {
     const found = findingsOf(run.recipe, some, hits, onPaper);
     return found.length && first.runs.length > 1 ? [element("h3", "", run.recipe, " ", badge(legend.verdicts[run.verdict])), ...found] : found;
   });
-  parts.push(...firstOf([...hits.values()].filter((entry) => entry.quiet), onPaper ? Infinity : 3, (entry) => cardOf(entry, true)));
+  parts.push(...firstOf([...hits].filter((entry) => entry.quiet), onPaper ? Infinity : 3, (entry) => cardOf(entry, true)));
   parts.push(...(findings.length ? findings : [element("p", "", "Every resource was ok or skipped.")]));
   if (some.length === 1) parts.push(...restOf(first, onPaper));
   return element("div", `details ${verdict.tone}`, parts);
@@ -126,11 +127,11 @@ function detailsOf(some, hits, hostButton) {
 // restOf gives a host's facts and backups, and the resources that needed nothing.
 function restOf(host, onPaper) {
   const about = [...new Set(host.runs.flatMap((run) => run.about ?? []))];
-  const quiet = entriesOf(host).filter((entry) => entry.quiet);
+  const quiet = host.runs.flatMap((run) => run.entries.filter((_, place) => run.layout.heads[place].quiet));
   const lineOf = (entry) => [entry.word.padEnd(5), entry.label, entry.subject, ...(entry.notes ?? [])].filter(Boolean).join("  ");
   return [
     about.length && element("div", "entry", listing("subject", about)),
-    quiet.length && !onPaper && folded(`${quiet.length} ok or skipped`, () => listing("", quiet.map(lineOf))),
+    quiet.length && !onPaper && folded(`${quiet.length} ok or skipped`, () => listing("", quiet.map(entryAt).map(lineOf))),
   ];
 }
 

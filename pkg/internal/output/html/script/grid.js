@@ -42,7 +42,7 @@ function choose(row, host = null, entry = null) {
   const chosen = grid.querySelector(".chosen");
   (chosen.querySelector(".host[aria-current=true]") ?? chosen.querySelector(".choose")).focus({ preventScroll: true });
   chosen.scrollIntoView({ block: "nearest" });
-  if (entry) [...grid.querySelectorAll(".entry")].find((card) => card.kind === entry.kind)?.scrollIntoView({ block: "nearest" });
+  if (entry) [...grid.querySelectorAll(".entry")].find((card) => card.head === entry)?.scrollIntoView({ block: "nearest" });
 }
 
 // toggle also folds the panel away, where it lies between the rows.
@@ -61,9 +61,9 @@ function hostButton(row, host) {
 
 // chipsOf names what the filter found and what is not ok. Past the first few, each status is still named once.
 function chipsOf(row, hits) {
-  const found = [...hits.values(), ...row[0].runs.flatMap(foundIn).filter((entry) => !hits.has(entry.kind))];
-  const [idle, named] = [true, false].map((wanted) => found.filter((entry) => (lookOf(entry).tone === "idle" && !hits.has(entry.kind)) === wanted));
-  const rank = (entry) => (hits.size <= chipsInARow && hits.has(entry.kind) ? -1 : urgency(entry));
+  const found = [...hits, ...headsOf(row[0]).filter((entry) => !entry.quiet && !hits.has(entry))];
+  const [idle, named] = [true, false].map((wanted) => found.filter((entry) => (lookOf(entry).tone === "idle" && !hits.has(entry)) === wanted));
+  const rank = (entry) => (hits.size <= chipsInARow && hits.has(entry) ? -1 : urgency(entry));
   const names = new Set();
   const shown = named.sort((a, b) => rank(a) - rank(b)).filter((entry, i) => {
     const first = !names.has(lookOf(entry).name);
@@ -72,7 +72,7 @@ function chipsOf(row, hits) {
   });
   const chips = shown.map((entry) => {
     const { mark, tone, noun, name } = lookOf(entry);
-    const chip = button(`chip ${tone}${hits.has(entry.kind) ? " hit" : ""}`, [element("i", "", mark), noun + entry.label], () => choose(row, null, entry));
+    const chip = button(`chip ${tone}${hits.has(entry) ? " hit" : ""}`, [element("i", "", mark), noun + entry.label], () => choose(row, null, entry));
     // The panel holds the same, so the keyboard need not stop here.
     return Object.assign(chip, { tabIndex: -1, title: [name, entry.subject].filter(Boolean).join(" "), ariaLabel: `${name} ${entry.label}` });
   });
@@ -84,7 +84,7 @@ function chipsOf(row, hits) {
 // stripOf draws a host's resources in their order, to show how much is affected and where an apply stopped.
 function stripOf(host) {
   const runs = [];
-  for (const entry of entriesOf(host).filter((entry) => !entry.section)) {
+  for (const entry of headsOf(host).filter((entry) => !entry.section)) {
     const { tone } = lookOf(entry);
     if (runs.at(-1)?.tone === tone) runs.at(-1).length++;
     else runs.push({ tone, length: 1 });
