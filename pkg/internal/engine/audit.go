@@ -3,6 +3,7 @@ package engine
 import (
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 
 	"github.com/sinter/sinter/pkg/internal/engine/redact"
@@ -66,23 +67,28 @@ func (a *auditor) settle(v *visit) {
 		finding.Status, a.drifted = stream.Drift, true
 	}
 	for i, d := range finding.Details {
-		if d.Dimension == kind.ContentDimension {
+		if isContent(d) {
 			finding.Details[i] = redact.Difference(d)
 		}
 	}
 	a.indeterminate = a.indeterminate || finding.Status == stream.Unobservable
 	var shown illustration
-	if a.Diff && finding.Status == stream.Drift && v.Contents != nil {
+	diffed := a.Diff && finding.Status == stream.Drift && v.Contents != nil
+	if diffed {
 		shown = a.illustrate(v.assessment)
 	}
 	finding.Execution, finding.Subject = a.Target.Execution, a.subject(v.node)
 	a.conclude(v.node, f)
 	a.progress.finished()
 	a.reports.add(shown.held, func() {
-		finding.Diff, _ = shown.contentDiff()
+		if finding.Diff, _ = shown.contentDiff(); diffed && finding.Diff == nil && slices.ContainsFunc(finding.Details, isContent) {
+			finding.Notes = append(finding.Notes, fmt.Sprintf("no diff: one side is not readable text of at most %d KiB", maxDiffed>>10))
+		}
 		a.emit(finding)
 	})
 }
+
+func isContent(d stream.Difference) bool { return d.Dimension == kind.ContentDimension }
 
 func verdict(status stream.Compliance, reason string) stream.Finding {
 	return stream.Finding{Status: status, Reason: &reason}

@@ -40,7 +40,7 @@ function lookOf(entry) {
     case "reverted":
       return tone === "good" || tone === "changed"
         ? { mark: "↩", tone: "held", name: "reverted", noun: "reverted " }
-        : { mark, tone: "bad", name: `revert ${entry.word}`, noun: "not reverted " };
+        : { mark, tone: "bad", name: entry.word === "not_run" ? "not reverted" : `revert ${entry.word}`, noun: "not reverted " };
     default:
       return { mark, tone, name: entry.word, noun: "" };
   }
