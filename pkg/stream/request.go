@@ -39,21 +39,33 @@ type SSH struct {
 	RevokedHostKeys string   `json:"revoked_host_keys,omitempty"`
 }
 
-// Vars holds the vars of an execution, after overrides.
+// Vars holds the vars of an execution, after overrides, or those of one use of a component.
 type Vars struct {
 	Execution
-	Vars []Var `json:"vars"`
+	// Scope is the address of the use, such as "shop" or "sites[1]/tls". The resources and
+	// handlers whose ids start with it and a slash see these vars, and no others.
+	Scope  string `json:"scope,omitempty"`
+	Origin string `json:"origin,omitempty"`
+	// When is a condition for all those resources. It sees Item, and the vars of the use's caller.
+	When json.RawMessage `json:"when,omitempty"`
+	Item json.RawMessage `json:"item,omitempty"`
+	Vars []Var           `json:"vars"`
 }
 
-// Var is one variable. It has either Value or Secret.
+// Var is one variable. It has one of Value, Secret and Expression.
 type Var struct {
 	Name string `json:"name"`
 	// Value is a literal, or a ref when it is sensitive. It is never interpolated.
 	Value json.RawMessage `json:"value,omitempty"`
 	// Secret is the absolute path of an age file.
-	Secret    string `json:"secret,omitempty"`
-	Sensitive bool   `json:"sensitive,omitempty"`
-	// From says where the value came from: "recipe", "group:NAME", "host" or "flag".
+	Secret string `json:"secret,omitempty"`
+	// Expression is interpolated by the host stage: as the use's When is if From is "use", and else
+	// among the other vars. The result is held to Type and Choices.
+	Expression json.RawMessage `json:"expression,omitempty"`
+	Type       string          `json:"type,omitempty"`
+	Choices    json.RawMessage `json:"choices,omitempty"`
+	Sensitive  bool            `json:"sensitive,omitempty"`
+	// From says where the value came from: "recipe", "group:NAME", "host", "flag", "use" or "computed".
 	From string `json:"from,omitempty"`
 }
 
@@ -80,6 +92,8 @@ type Resource struct {
 	DependsOn []string        `json:"depends_on,omitempty"`
 	OnChange  []string        `json:"on_change,omitempty"`
 	Notify    []string        `json:"notify,omitempty"`
+	// Tags are for steps to read. Resolve has done the selecting.
+	Tags []string `json:"tags,omitempty"`
 	// Folder is the absolute path under which a jinja template may read other files.
 	Folder string `json:"folder,omitempty"`
 

@@ -52,7 +52,9 @@ func (w *walk) onChangeDebts(n *model.Node) (names []string) {
 		return nil
 	}
 	for _, cause := range ends(n, model.OnChange) {
-		names = append(names, w.onChangeDebt(n.Label(), cause))
+		for _, key := range n.Keys {
+			names = append(names, w.onChangeDebt(key, cause))
+		}
 	}
 	return append(names, w.formerOnChangeDebt(n))
 }
@@ -100,8 +102,13 @@ func (w *walk) findDebts() {
 			declared[h].causes = append(declared[h].causes, n)
 		}
 		for _, end := range ends(n, model.OnChange) {
-			cause(debt{name: w.onChangeDebt(n.Label(), end), creditor: n.Label()}, end)
+			for _, key := range n.Keys {
+				cause(debt{name: w.onChangeDebt(key, end), creditor: n.Label()}, end)
+			}
 			cause(debt{name: w.formerOnChangeDebt(n), creditor: n.Label(), former: true}, end)
+		}
+		for _, key := range n.Owes {
+			cause(debt{name: w.onChangeDebt(key, n), creditor: "a resource that this run leaves out"}, n)
 		}
 		service, restarts := restartable(n)
 		if !restarts {

@@ -65,7 +65,7 @@ func (w *walk) requisites(n *model.Node, wouldChange func(*model.Node) (answer, 
 // claim refuses a second owner whose condition was not known before the run.
 func (w *walk) claim(n *model.Node) error {
 	for _, c := range n.Spec.Claims() {
-		if owner := w.owners[c.Thing]; owner != nil && owner != n && c.Hold != kind.Named {
+		if owner := w.owners[c.Thing]; owner != nil && owner != n && !n.Agrees(owner) && c.Hold != kind.Named {
 			return fmt.Errorf("%s manages the %s %s on this host too (make their conditions exclude each other)", owner.Label(), c.Class, c.Name)
 		} else if c.Owns() {
 			w.owners[c.Thing] = n

@@ -43,9 +43,25 @@ type loaded struct {
 	summary stream.Validated
 	records model.Records
 	program *model.Program
+	// With any input missing there are no records and no program.
+	missing  []model.Var
+	warnings []diag.Problem
 }
 
+// load is [manifest.check] for a recipe that is to be run or outlined, and so needs all its inputs.
 func (m manifest) load() (*loaded, error) {
+	l, err := m.check()
+	if err != nil {
+		return nil, err
+	}
+	var problems []error
+	for _, input := range l.missing {
+		problems = append(problems, diag.Errorf(input.At, "the input %s has no value: in recipe text, give it a default", input.Describe()))
+	}
+	return l, errors.Join(problems...)
+}
+
+func (m manifest) check() (*loaded, error) {
 	if len(m.Text) > maxManifest {
 		return nil, errors.New("the manifest is larger than 4 MiB (use the command line for a recipe of this size)")
 	}
@@ -59,7 +75,11 @@ func (m manifest) load() (*loaded, error) {
 	if err != nil {
 		return nil, err
 	}
-	l := &loaded{summary: expansion.Summary(), records: expansion.Records(stream.Execution{Recipe: recipeName})}
+	l := &loaded{summary: expansion.Summary(), missing: expansion.Missing(), warnings: expansion.Warnings()}
+	if l.missing != nil {
+		return l, nil
+	}
+	l.records = expansion.Records(stream.Execution{Recipe: recipeName})
 	l.program, err = model.Compile(files, l.records)
 	return l, err
 }
@@ -67,6 +87,7 @@ func (m manifest) load() (*loaded, error) {
 type validation struct {
 	Valid     bool      `json:"valid"`
 	Problems  []problem `json:"problems"`
+	Warnings  []problem `json:"warnings,omitempty" jsonschema:"What deserves a look, and stops nothing."`
 	Resources *int      `json:"resources,omitempty" jsonschema:"The number of resources, if the recipe is valid."`
 	Handlers  *int      `json:"handlers,omitempty"`
 	Vars      *int      `json:"vars,omitempty"`
@@ -80,12 +101,15 @@ type problem struct {
 
 // validateManifest does not fail on a faulty recipe: its problems are the answer.
 func validateManifest(_ context.Context, in manifest) (validation, error) {
-	l, err := in.load()
+	l, err := in.check()
 	v := validation{Valid: err == nil, Problems: []problem{}}
 	for _, p := range diag.Problems(err) {
 		v.Problems = append(v.Problems, problem{p.At.Line, p.At.Column, p.Message})
 	}
 	if v.Valid {
+		for _, p := range l.warnings {
+			v.Warnings = append(v.Warnings, problem{p.At.Line, p.At.Column, p.Message})
+		}
 		v.Resources, v.Handlers, v.Vars = &l.summary.Resources, &l.summary.Handlers, &l.summary.Vars
 	}
 	return v, nil
@@ -103,6 +127,7 @@ type resourceOutline struct {
 	DependsOn   []string `json:"depends_on"`
 	OnChange    []string `json:"on_change"`
 	Notify      []string `json:"notify"`
+	Tags        []string `json:"tags,omitempty"`
 }
 
 type handlerOutline struct {
@@ -129,7 +154,7 @@ func inspectManifest(_ context.Context, in manifest) (outline, error) {
 	o := outline{[]resourceOutline{}, []handlerOutline{}, []varOutline{}}
 	for _, n := range l.program.Nodes {
 		r := declared[n.Label()]
-		o.Resources = append(o.Resources, resourceOutline{n.Subject, r.When != nil, orEmpty(r.DependsOn), orEmpty(r.OnChange), orEmpty(r.Notify)})
+		o.Resources = append(o.Resources, resourceOutline{n.Subject, r.When != nil, orEmpty(r.DependsOn), orEmpty(r.OnChange), orEmpty(r.Notify), r.Tags})
 	}
 	for _, h := range l.program.Handlers {
 		o.Handlers = append(o.Handlers, handlerOutline{h.ID, h.Service, h.Action, h.Sensitive})

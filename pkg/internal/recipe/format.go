@@ -9,7 +9,9 @@ import (
 // File is the top level of a recipe.
 type File struct {
 	Version   int                    `field:"version,required" doc:"The version of the format, which is 1."`
+	Inputs    map[string]Input       `field:"inputs" doc:"Vars that have a declared type, and come from --var, the inventory or a use."`
 	Vars      map[string]value.Value `field:"vars" doc:"Variables: each a literal, or a map with value or secret."`
+	Computed  map[string]value.Value `field:"computed" doc:"Vars that are computed from other vars and from facts."`
 	Include   []string               `field:"include" doc:"Recipes to load first, relative to this file."`
 	Resources []Resource             `field:"resources" doc:"What the host should have, in order."`
 	Handlers  []Handler              `field:"handlers" doc:"Restarts and reloads that run once, after the resources that notify them."`
@@ -24,16 +26,43 @@ type Var struct {
 	Sensitive bool        `field:"sensitive" doc:"Whether to keep the value out of all output."`
 }
 
+// Input is an entry of `inputs`.
+type Input struct {
+	Type        string        `field:"type,required" enum:"string,number,boolean,list,map" doc:"What sort of value it takes."`
+	Default     value.Value   `field:"default" doc:"Its value if none is given. Without a default it is required."`
+	Choices     []value.Value `field:"choices" doc:"The values that it, or each item of a list, may have."`
+	Description string        `field:"description" doc:"What it is for."`
+	Sensitive   bool          `field:"sensitive" doc:"Whether to keep the value out of all output. It may then be given a secret."`
+}
+
 // Resource is an entry of `resources`. Its type gives the shape of With.
 type Resource struct {
-	ID        string      `field:"id,required" doc:"Its name in reports and in depends_on."`
-	Type      string      `field:"type,required" doc:"What kind of thing it is."`
-	With      value.Value `field:"with,required" doc:"The fields of that type."`
+	named
+	Type string      `field:"type,required" doc:"What kind of thing it is."`
+	With value.Value `field:"with,required" doc:"The fields of that type."`
+	controls
+}
+
+// Use is the other entry of `resources`: all the resources of a component.
+type Use struct {
+	named
+	Use  string                 `field:"use,required" doc:"A recipe without targets, or a folder that has a main.yaml, relative to this file."`
+	With map[string]value.Value `field:"with" doc:"Values for the component's inputs and vars."`
+	controls
+}
+
+type named struct {
+	ID string `field:"id,required" doc:"Its name in reports and in depends_on."`
+}
+
+// controls holds the fields that say whether, how often and when an entry runs.
+type controls struct {
 	When      value.Value `field:"when,expression" doc:"A condition. If it is false, the resource is skipped."`
 	Loop      value.Value `field:"loop" doc:"A list. Each item makes one resource, which sees it as item."`
-	DependsOn []string    `field:"depends_on" doc:"Resources that must succeed first: id, or id[N] for one item of a loop."`
+	DependsOn []string    `field:"depends_on" doc:"Resources that must succeed first: id, id[N] for one item of a loop, or use/id."`
 	OnChange  []string    `field:"on_change" doc:"Resources to depend on. This one runs only if one of them changed."`
 	Notify    []string    `field:"notify" doc:"Handlers to run if this resource changes."`
+	Tags      []string    `field:"tags" doc:"Names by which --tags and --skip-tags select it."`
 	Sensitive bool        `field:"sensitive" doc:"Whether to keep its values out of all output."`
 }
 

@@ -1,5 +1,5 @@
 // Package recipe owns the format of recipes: it reads a file and those that it
-// includes into a [model.Recipe]. What they mean is for package model to say.
+// includes or uses into a [model.Recipe]. What they mean is for package model to say.
 package recipe
 
 import (
@@ -17,8 +17,7 @@ import (
 // Load reads the recipe at path. It fails only if that file is no recipe at
 // all. Other faults are left in the recipe's Problems.
 func Load(files *document.Files, path string) (*model.Recipe, error) {
-	l := newLoader(files, path)
-	return l.finish(l.visit(path))
+	return (&components{loaded: map[string]*model.Recipe{}}).load(files, path)
 }
 
 // LoadHeld is [Load] for text that files holds, which may refer to no file of the controller.
@@ -32,10 +31,11 @@ func LoadHeld(files *document.Files, name string) (*model.Recipe, error) {
 type file struct{ shown, absolute string }
 
 type loader struct {
-	files    *document.Files
-	recipe   *model.Recipe
-	includes document.Includes
-	problems []error
+	files      *document.Files
+	recipe     *model.Recipe
+	includes   document.Includes
+	components *components
+	problems   []error
 }
 
 func newLoader(files *document.Files, path string) *loader {

@@ -3,7 +3,6 @@ package recipe
 import (
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/sinter/sinter/pkg/internal/recipe/model"
 	"github.com/sinter/sinter/pkg/internal/syntax/diag"
@@ -15,19 +14,17 @@ import (
 func (l *loader) read(f file, doc value.Value) {
 	// Entries are decoded one by one, so that a fault in one does not hide those of the others.
 	var top File
-	l.report(field.Decode("the recipe", withoutEntries(doc, "resources", "handlers"), &top))
+	l.report(field.Decode("the recipe", withoutEntries(doc, "inputs", "resources", "handlers"), &top))
 	for _, name := range scalars(get(doc, "include")) {
 		if !l.report(l.include(f, name)) {
 			l.recipe.Partial = true
 		}
 	}
-	for _, entry := range get(doc, "vars").Fields {
-		l.readVar(model.Place{At: entry.At, File: f.absolute, Pointer: "/vars/" + pointerEscaper.Replace(entry.Name)}, entry)
-	}
+	l.readVars(f, doc)
 	resources := get(doc, "resources").Items
 	l.recipe.Resources = slices.Grow(l.recipe.Resources, len(resources))
 	for i, entry := range resources {
-		l.readResource(model.Place{At: entry.At, File: f.absolute, Pointer: "/resources/" + strconv.Itoa(i), Entry: get(entry, "id").Text}, entry)
+		l.readResource(f, model.Place{At: entry.At, File: f.absolute, Pointer: "/resources/" + strconv.Itoa(i), Entry: get(entry, "id").Text}, entry)
 	}
 	for i, entry := range get(doc, "handlers").Items {
 		l.readHandler(model.Place{At: entry.At, File: f.absolute, Pointer: "/handlers/" + strconv.Itoa(i), Entry: get(entry, "id").Text}, entry)
@@ -38,31 +35,17 @@ func (l *loader) read(f file, doc value.Value) {
 	}
 }
 
-var pointerEscaper = strings.NewReplacer("~", "~0", "/", "~1")
-
-func (l *loader) readVar(place model.Place, entry value.Field) {
-	v := model.Var{Place: place, Name: entry.Name, Value: entry.Value}
-	if names := entry.Value.Names(); slices.Contains(names, "value") || slices.Contains(names, "secret") {
-		var long Var
-		l.report(field.DecodePrivate("the var "+entry.Name, entry.Value, &long))
-		v.Value, v.Secret, v.Sensitive = long.Value, get(entry.Value, "secret"), long.Sensitive
-		v.Pointer += "/value"
-		if v.Secret.Kind != value.Null && entry.Value.Has("sensitive") && !long.Sensitive {
-			l.report(diag.Errorf(get(entry.Value, "sensitive").At, "a secret var is always sensitive: remove the field sensitive"))
-		}
-	} else if sensitive, _ := field.ParseBool(get(entry.Value, "sensitive").Text); sensitive {
-		// Taken as a plain map, a misspelled long form would put its value in the stream.
-		l.report(diag.Errorf(entry.At, "the var %q has sensitive: true but no value: write {value: …, sensitive: true}, or put a plain map under value", entry.Name))
-	}
-	l.recipe.Vars = append(l.recipe.Vars, v)
-}
-
-func (l *loader) readResource(place model.Place, entry value.Value) {
-	var r Resource
-	l.report(decodeEntry("a resource", entry, &r))
+func (l *loader) readResource(f file, place model.Place, entry value.Value) {
 	declared := model.Resource{
-		Place: place, ID: get(entry, "id"), Type: r.Type, TypeAt: get(entry, "type").At, Sensitive: r.Sensitive,
-		When: model.Maybe(r.When), Loop: model.Maybe(r.Loop), With: r.With, Notify: scalars(get(entry, "notify")),
+		Place: place, ID: get(entry, "id"), When: model.Maybe(get(entry, "when")), Loop: model.Maybe(get(entry, "loop")),
+		With: get(entry, "with"), Notify: scalars(get(entry, "notify")), Tags: scalars(get(entry, "tags")),
+	}
+	if isUse(entry) {
+		l.readUse(f, &declared, entry)
+	} else {
+		var r Resource
+		l.report(decodeEntry("a resource", entry, &r))
+		declared.Type, declared.TypeAt, declared.Sensitive = r.Type, get(entry, "type").At, r.Sensitive
 	}
 	for _, to := range scalars(get(entry, "depends_on")) {
 		declared.Links = append(declared.Links, model.Link{Kind: model.Require, To: to})
@@ -122,12 +105,12 @@ func scalars(list value.Value) []value.Value {
 	return slices.DeleteFunc(slices.Clone(list.Items), func(v value.Value) bool { return !v.IsScalar() })
 }
 
-// withoutEntries empties the named lists of a map.
+// withoutEntries empties the named lists and maps of a map.
 func withoutEntries(doc value.Value, names ...string) value.Value {
 	doc.Fields = slices.Clone(doc.Fields)
 	for i, f := range doc.Fields {
 		if slices.Contains(names, f.Name) {
-			doc.Fields[i].Value.Items = nil
+			doc.Fields[i].Value.Items, doc.Fields[i].Value.Fields = nil, nil
 		}
 	}
 	return doc

@@ -32,10 +32,19 @@ func recipeSchema() *node {
 		If:  &node{Type: types{"object"}, AnyOf: []*node{{Required: []string{"value"}}, {Required: []string{"secret"}}}}, Then: long,
 	}
 
-	resource := root.Properties["resources"].Items
+	root.Properties["computed"].Others.each = &node{Not: typed("null")}
+
+	resource, use := root.Properties["resources"].Items, shaper{}.shape(field.ShapeOf(recipe.Use{}))
 	resource.Properties["type"].Type, resource.Properties["type"].Enum = types{"string"}, registry.Types()
 	resource.Properties["when"].Type = types{"string", "boolean", "null"}
 	resource.Properties["loop"].Type = types{"array", "string", "null"}
+	// One object has the keys of both, so that an editor can offer them before it is clear which is meant.
+	resource.Properties["use"], resource.Required = use.Properties["use"], []string{"id"}
+	resource.Properties["with"].Description = "The fields of that type, or values for a component's inputs and vars."
+	resource.AnyOf = []*node{
+		{Required: []string{"type", "with"}, Not: &node{Required: []string{"use"}}},
+		{Required: []string{"use"}, Not: &node{Required: []string{"type"}}, Properties: map[string]*node{"with": use.Properties["with"]}},
+	}
 	for _, name := range registry.Types() {
 		spec, _ := registry.Lookup(name, "")
 		with := shaper{interpolates: true}.shape(field.ShapeOf(spec))

@@ -14,7 +14,10 @@ type Target struct {
 	NoSSHConfig   bool     `long:"no-ssh-config" description:"Ignore the OpenSSH client's configuration"`
 	AllowProxy    bool     `long:"allow-proxy" description:"Follow ProxyJump and ProxyCommand"`
 	Sudo          bool     `long:"sudo" description:"Work as root on the target, through sudo"`
-	Vars          []string `long:"var" value-name:"NAME=VALUE" unquote:"false" description:"Override a var that a recipe declares; repeatable"`
+	Vars          []string `long:"var" value-name:"NAME=VALUE" unquote:"false" description:"Set an input or a var that a recipe declares; repeatable"`
+	Tags          []string `long:"tags" value-name:"TAGS" unquote:"false" description:"Run only the resources that have one of these tags, separated by commas, and what they depend on"`
+	SkipTags      []string `long:"skip-tags" value-name:"TAGS" unquote:"false" description:"Leave out the resources that have one of these tags"`
+	Only          []string `long:"only" value-name:"IDS" unquote:"false" description:"Run only the resources whose ids match one of these globs, such as shop/*, and what they depend on"`
 	StateRoot     string   `long:"state-root" value-name:"DIR" complete:"file" unquote:"false" description:"Find the salt:// sources and dotted includes of state files under DIR"`
 }
 

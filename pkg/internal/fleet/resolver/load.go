@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"slices"
 
 	"github.com/sinter/sinter/pkg/internal/fleet/inventory"
 	"github.com/sinter/sinter/pkg/internal/recipe"
@@ -30,6 +31,7 @@ type part struct {
 	declared *model.Expansion
 	// recent holds expansions by the origins of their overrides.
 	recent map[string]*model.Expansion
+	warned map[diag.Problem]bool
 }
 
 func (p *part) hasSecrets() bool { return p.declared != nil && len(p.declared.Secrets()) > 0 }
@@ -39,14 +41,15 @@ type loader struct {
 	files *document.Files
 	root  statefile.Root
 	// store is nil where nothing will run.
-	store *pin.Store
+	store     *pin.Store
+	selection *model.Selection
 }
 
 func (r *Request) load(files *document.Files, store *pin.Store) (*work, error) {
 	if r.Job != "" {
 		return single(&part{recipe: &model.Recipe{Name: r.Job}}, nil)
 	}
-	l := loader{files: files, store: store, root: statefile.Root(r.StateRoot)}
+	l := loader{files: files, store: store, selection: r.selection, root: statefile.Root(r.StateRoot)}
 	if err := l.root.Check(); err != nil {
 		return nil, err
 	}
@@ -121,9 +124,9 @@ func (l loader) loadPart(path string, doc value.Value, name string) (*part, erro
 }
 
 func (l loader) newPart(loaded *model.Recipe) (*part, error) {
-	loaded.Store = l.store
+	loaded.Store, loaded.Selection = l.store, l.selection
 	declared, err := model.Expand(loaded, nil)
-	return &part{recipe: loaded, declared: declared, recent: map[string]*model.Expansion{}}, err
+	return &part{recipe: loaded, declared: declared, recent: map[string]*model.Expansion{}, warned: map[diag.Problem]bool{}}, err
 }
 
 // write emits the records of one execution.
@@ -136,7 +139,9 @@ func (p *part) write(target stream.Target, vars *overrides, emit Emit) error {
 		return err
 	}
 	target.Secrets = len(expansion.Secrets()) > 0
-	err = emit(target)
+	if err = p.warn(slices.Concat(expansion.Warnings(), vars.ignored(p.recipe, target.Host)), emit); err == nil {
+		err = emit(target)
+	}
 	for _, record := range expansion.Records(target.Execution).All() {
 		if err == nil {
 			err = emit(record)

@@ -56,7 +56,7 @@ func publicLines(path string) func(line int) bool {
 	switch {
 	case oddBreak.MatchString(text), !recipeKey.MatchString(text) && (!likelyKey.MatchString(text) || inventoryKey.MatchString(text)):
 		return none
-	case !mark.MatchString(text) && !hint.MatchString(text):
+	case !mark.MatchString(text) && !hint.MatchString(text) && !usesSensitive(path, text):
 		return func(int) bool { return true }
 	}
 	// Where a sensitive value ends is anyone's guess in a file that does not
@@ -65,7 +65,7 @@ func publicLines(path string) func(line int) bool {
 	if err != nil || anchor.MatchString(text) {
 		return none
 	}
-	l := layout{first: map[int]int{}, private: map[int]bool{}}
+	l := layout{path: path, inputs: map[string]map[string]bool{}, first: map[int]int{}, private: map[int]bool{}}
 	l.walk(doc, false)
 	lines := strings.Split(text, "\n")
 	return func(line int) bool {
@@ -98,6 +98,9 @@ func readDocument(path string) string {
 
 // layout says, by line, in which column its first key or value starts, and whether a private one does.
 type layout struct {
+	path string
+	// inputs keeps [publicInputs] for each component.
+	inputs  map[string]map[string]bool
 	first   map[int]int
 	private map[int]bool
 }
@@ -112,7 +115,7 @@ func (l layout) walk(v value.Value, private bool) {
 	}
 	for _, f := range v.Fields {
 		l.note(f.At.Line, f.At.Column, private)
-		l.walk(f.Value, private || hint.MatchString(f.Name))
+		l.walk(f.Value, private || hint.MatchString(f.Name) || (f.Name == "with" || f.Name == "loop") && l.feedsSensitive(v, f))
 	}
 }
 

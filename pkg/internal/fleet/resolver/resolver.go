@@ -4,14 +4,17 @@
 package resolver
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
+	"errors"
 	"fmt"
 	"regexp"
 	"slices"
 	"time"
 
 	"github.com/sinter/sinter/pkg/internal/fleet/sshconfig"
+	"github.com/sinter/sinter/pkg/internal/recipe/model"
 	"github.com/sinter/sinter/pkg/internal/recipe/pin"
 	"github.com/sinter/sinter/pkg/internal/syntax/document"
 	"github.com/sinter/sinter/pkg/internal/usage"
@@ -35,6 +38,8 @@ type Request struct {
 
 	// command is the work of an ad hoc command's Job.
 	command *stream.Command
+	// selection is nil unless only part of each recipe is to run.
+	selection *model.Selection
 }
 
 // Emit takes the records before end. Warnings may come before begin.
@@ -52,7 +57,7 @@ func Validate(r Request, emit Emit) error {
 		}
 	}
 	for _, p := range work.parts {
-		if err := emit(p.declared.Summary()); err != nil {
+		if err := cmp.Or(p.warn(p.declared.Warnings(), emit), emit(p.declared.Summary())); err != nil {
 			return err
 		}
 	}
@@ -69,6 +74,11 @@ func Resolve(ctx context.Context, r Request, emit Emit) error {
 	shard, err := r.shard()
 	if err != nil {
 		return err
+	}
+	if r.selection, err = model.NewSelection(r.Tags, r.SkipTags, r.Only); err != nil {
+		return err
+	} else if r.selection != nil && r.Job != "" {
+		return errors.New("--tags, --skip-tags and --only select resources of a recipe, and this command has none")
 	}
 	var client *sshconfig.Client
 	if !r.NoSSHConfig {
@@ -94,6 +104,9 @@ func Resolve(ctx context.Context, r Request, emit Emit) error {
 	if err != nil {
 		return err
 	}
+	if err := vars.checkInputs(work, fleet); err != nil {
+		return err
+	}
 	if err := emit(r.begin(work)); err != nil {
 		return err
 	}
@@ -105,6 +118,10 @@ func Resolve(ctx context.Context, r Request, emit Emit) error {
 		if shard != nil {
 			if err := fleet.narrow(shard, requests, func(emit Emit) error { return r.write(work, fleet, vars, "", nil, emit) }); err != nil {
 				return err
+			}
+			// The digest has had the warnings, which the stream must get too.
+			for _, p := range work.parts {
+				clear(p.warned)
 			}
 			if err := emit(shard); err != nil {
 				return err
@@ -147,7 +164,8 @@ func (r *Request) write(work *work, fleet *fleet, vars *overrides, runID string,
 			}
 		}
 	}
-	return nil
+	// Ids and tags can depend on a host's vars, so only now is it known whether each name matches.
+	return r.selection.Check()
 }
 
 // connection is what the command line says about reaching host.

@@ -44,6 +44,8 @@ func newOverrides(flags []string, f *fleet, w *work) (*overrides, error) {
 		switch isSensitive, declared := sensitive[name]; {
 		case !assigns || name == "":
 			return nil, errors.New("--var needs NAME=VALUE")
+		case !declared && w.computes(name):
+			return nil, fmt.Errorf("--var %s: a computed var cannot be overridden (set the vars that it is computed from)", name)
 		case !declared:
 			return nil, fmt.Errorf("--var %s: no recipe declares that var%s", name, diag.Hint(name, slices.Sorted(maps.Keys(sensitive))))
 		case isSensitive:

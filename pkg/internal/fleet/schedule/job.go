@@ -2,7 +2,6 @@ package schedule
 
 import (
 	"errors"
-	"fmt"
 
 	"github.com/sinter/sinter/pkg/internal/engine"
 	"github.com/sinter/sinter/pkg/internal/process/exit"
@@ -14,27 +13,7 @@ import (
 // compile builds an execution's program from its spooled records.
 func (s *stage) compile(e *execution) (*model.Program, error) {
 	var records model.Records
-	err := s.spool.each(e.records, func(l stream.Line) error {
-		switch {
-		case l.Kind == stream.KindResource:
-			records.Resources = append(records.Resources, stream.Resource{})
-			return l.Decode(&records.Resources[len(records.Resources)-1])
-		case l.Kind == stream.KindHandler:
-			records.Handlers = append(records.Handlers, stream.Handler{})
-			return l.Decode(&records.Handlers[len(records.Handlers)-1])
-		case l.Kind == stream.KindVars && records.Vars == nil:
-			records.Vars = new(stream.Vars)
-			return l.Decode(records.Vars)
-		case l.Kind == stream.KindBackup && records.Backup == nil:
-			records.Backup = new(stream.Backup)
-			return l.Decode(records.Backup)
-		case l.Kind == stream.KindFiles && records.Files == nil:
-			records.Files = new(stream.Files)
-			return l.Decode(records.Files)
-		}
-		return fmt.Errorf("stream line %d is a second %s record: edit the first one", l.Number, l.Kind)
-	})
-	if err != nil {
+	if err := s.spool.each(e.records, records.Add); err != nil {
 		return nil, err
 	}
 	program, err := model.Compile(&s.store.Documents, records)

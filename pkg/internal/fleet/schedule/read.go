@@ -111,7 +111,7 @@ func (s *stage) take(l stream.Line) error {
 		err = s.takeJournal(l)
 	case stream.KindTarget:
 		err = s.takeTarget(l)
-	case stream.KindVars, stream.KindBackup, stream.KindResource, stream.KindHandler, stream.KindFiles:
+	case stream.KindVars, stream.KindBackup, stream.KindResource, stream.KindHandler, stream.KindFiles, stream.KindPartial:
 		e := s.byName[l.Execution]
 		if e == nil && l.Kind == stream.KindFiles {
 			break // a step that does not know this kind has dropped the rest of the execution

@@ -26,6 +26,7 @@ type ChangeDocument struct {
 	Status          string           `json:"status" enum:"success,plan_error,apply_failed,indeterminate"`
 	Revert          bool             `json:"revert,omitempty"`
 	Reason          string           `json:"reason,omitempty"`
+	Partial         *partialObject   `json:"partial,omitempty"`
 	Facts           factsObject      `json:"facts"`
 	Backup          *backupObject    `json:"backup,omitempty"`
 	Resources       []resourceObject `json:"resources"`
@@ -91,6 +92,7 @@ type AuditDocument struct {
 	Mode      string           `json:"mode" enum:"audit"`
 	Status    string           `json:"status" enum:"no_drift,drift,indeterminate"`
 	Reason    string           `json:"reason,omitempty"`
+	Partial   *partialObject   `json:"partial,omitempty"`
 	Summary   auditSummary     `json:"summary"`
 	Resources []findingObject  `json:"resources"`
 	Warnings  []stream.Warning `json:"warnings,omitempty"`

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/sinter/sinter/pkg/internal/syntax/address"
 	"github.com/sinter/sinter/pkg/stream"
 )
 
@@ -119,24 +120,24 @@ func (e *Execution) reportInFlight() (labels []string) {
 
 // VarLines gives each var with its value and where that came from.
 func (e *Execution) VarLines() []string {
-	if e.vars == nil {
-		return nil
-	}
-	var record stream.Vars
-	line, err := e.run.recall(*e.vars)
-	if err == nil {
-		err = line.Decode(&record)
-	}
-	if err != nil {
-		return []string{err.Error()}
-	}
 	var lines []string
-	for _, v := range record.Vars {
-		shown := string(v.Value)
-		if v.Sensitive || v.Secret != "" {
-			shown = redactedText
+	for _, deferred := range e.vars {
+		var record stream.Vars
+		line, err := e.run.recall(deferred)
+		if err == nil {
+			err = line.Decode(&record)
 		}
-		lines = append(lines, fmt.Sprintf("%s = %s (from %s)", v.Name, shown, cmp.Or(v.From, "recipe")))
+		if err != nil {
+			return []string{err.Error()}
+		}
+		for _, v := range record.Vars {
+			// A var has a value or an expression, which only the host can work out.
+			shown := string(v.Value) + string(v.Expression)
+			if v.Sensitive || v.Secret != "" {
+				shown = redactedText
+			}
+			lines = append(lines, fmt.Sprintf("%s = %s (from %s)", address.Scope(record.Scope).ID(v.Name), shown, cmp.Or(v.From, "recipe")))
+		}
 	}
 	return lines
 }

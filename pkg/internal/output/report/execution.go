@@ -22,6 +22,8 @@ type Execution struct {
 	// BackupPaths are those that the recipe declares, and Backup is what became of them.
 	BackupPaths []string
 	Backup      *stream.BackupResult
+	// Partial is nil if the whole recipe runs.
+	Partial *stream.Partial
 	Body
 
 	// The rest is set when the execution ends.
@@ -34,7 +36,7 @@ type Execution struct {
 
 	run               *Run
 	index             int
-	vars              *deferredLine
+	vars              []deferredLine
 	sensitiveHandlers []string
 	// deferring says that its records go to waiting.
 	deferring bool
@@ -53,8 +55,13 @@ var statusesOf = map[stream.Mode][]stream.Status{
 func (e *Execution) describe(line stream.Line) error {
 	switch line.Kind {
 	case stream.KindVars:
-		e.vars = new(e.run.deferLine(line))
+		e.vars = append(e.vars, e.run.deferLine(line))
 		return nil
+	case stream.KindPartial:
+		e.Partial = new(stream.Partial)
+		err := line.Decode(e.Partial)
+		e.Partial.Waiting = nil
+		return err
 	case stream.KindBackup:
 		var backup stream.Backup
 		err := line.Decode(&backup)

@@ -101,7 +101,7 @@ func (r *Run) Add(line stream.Line) error {
 		return r.begin(line)
 	case stream.KindTarget:
 		return r.declare(line)
-	case stream.KindVars, stream.KindBackup, stream.KindHandler:
+	case stream.KindVars, stream.KindBackup, stream.KindHandler, stream.KindPartial:
 		if e := r.Find(line.Execution); e != nil {
 			return e.describe(line)
 		}
@@ -169,6 +169,9 @@ func (r *Run) record(line stream.Line) error {
 // Close ends the stream; fault is what stopped it from being read, if anything.
 // Afterwards, if a host stage ran, every execution has an outcome.
 func (r *Run) Close(fault error) {
+	if remark := r.partialRemark(); remark != "" {
+		r.Remarks = append(r.Remarks, remark)
+	}
 	unfinished := 0
 	for _, e := range r.Executions {
 		if r.Mode != "" && e.Outcome == nil {

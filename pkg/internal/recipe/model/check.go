@@ -3,7 +3,9 @@ package model
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/sinter/sinter/pkg/internal/kind"
 	"github.com/sinter/sinter/pkg/internal/kind/registry"
@@ -43,24 +45,40 @@ func (c *compiler) check(d *draft) error {
 	d.reads = registersOf(d.Edges)
 	d.Sensitive = d.Sensitive || d.with.HasSensitive() || d.when.get().HasSensitive()
 
+	c.checkGuards(d)
 	conditionErr := c.checkNames(d.Node, whenMember, d.when.get())
 	misnamed, namesErr := c.checkFieldNames(d)
 	d.conceal()
-	scope := d.scope(c.program.vars, c.facts, nil)
-	if conditionErr == nil && d.Conditional() {
+	scope := c.static.of(d.Node)
+	if d.off = d.scope.off; conditionErr == nil && d.hasWhen() && !d.off {
 		var holds value.Value
 		holds, conditionErr = expr.Condition(d.when.get(), scope)
 		d.off = conditionErr == nil && holds.Kind == value.Bool && !holds.IsTrue()
 	}
 
 	err := c.checkSpec(d, spec, scope, misnamed)
-	if err != nil && d.off {
+	if (err != nil || d.Spec == nil && namesErr == nil) && d.off {
 		// The values of a skipped resource need not make sense. What is written out still must.
 		spec, _ = d.newSpec()
 		d.Spec, err = skipped{}, decodeWith(d.Node, spec, d.literals())
 	}
 	d.conceal()
 	return errors.Join(conditionErr, namesErr, err, c.declareRegister(d, spec))
+}
+
+// checkGuards checks the conditions of the uses around a resource, which are its own too.
+func (c *compiler) checkGuards(d *draft) {
+	for _, guard := range d.guards() {
+		guard.Sensitive = guard.when.get().HasSensitive()
+		err := c.checkNames(guard, whenMember, guard.when.get())
+		if err == nil && !guard.scope.off {
+			_, err = expr.Condition(guard.when.get(), c.static.of(guard))
+		}
+		if err != nil {
+			c.reportIn(guard.scope, about(guard.at, fmt.Sprintf("the use %q", guard.Label()), err))
+		}
+		d.Sensitive, d.registersUsed = d.Sensitive || guard.Sensitive, append(d.registersUsed, guard.registersUsed...)
+	}
 }
 
 // checkFieldNames returns the fields that use what they may not, which are then not evaluated.
@@ -88,7 +106,7 @@ func (c *compiler) checkFieldNames(d *draft) (misnamed []string, _ error) {
 // checkSpec evaluates and decodes `with`. The node gets its Spec if its identifiers are valid.
 func (c *compiler) checkSpec(d *draft, spec kind.Spec, scope expr.Scope, misnamed []string) error {
 	var problems []error
-	with := d.with
+	with, identified := d.with, true
 	with.Fields = slices.Clone(with.Fields)
 	for i, f := range with.Fields {
 		m, known := d.shape.Member(f.Name)
@@ -102,15 +120,19 @@ func (c *compiler) checkSpec(d *draft, spec kind.Spec, scope expr.Scope, misname
 		if err != nil {
 			v, problems = unknown, append(problems, err)
 		}
+		if m.Identifier || !m.Secret && strings.HasPrefix(v.Text, "/") {
+			c.checkExpanded(d.scope, v)
+		}
+		identified = identified && !((m.Identifier || m.Source) && v.HasUnknown())
 		v.At = f.Value.At
 		with.Fields[i].Value = v
 	}
 	c.spend(d.at, with)
 	problems = append(problems, decodeWith(d.Node, spec, with))
-	if err := errors.Join(problems...); err != nil || misnamed != nil {
+	if err := errors.Join(problems...); err != nil || misnamed != nil || !identified {
 		return err
 	}
-	d.Spec = spec
+	d.Spec, d.fullyKnown = spec, !with.HasUnknown()
 	absent := isAbsent(with)
 	templated, isTemplate := spec.(kind.Templated)
 	for _, f := range d.with.Fields {
@@ -149,7 +171,7 @@ func (c *compiler) checkField(d *draft, i int, m field.Member, scope expr.Scope)
 	case !m.Identifier && !m.Source:
 		return v, nil
 	}
-	if err := checkPublic(m.Name, v); err != nil || !m.Source {
+	if err := c.checkPublic(d.scope, m.Name, v); err != nil || !m.Source || v.HasUnknown() {
 		return v, err
 	}
 	path, err := c.sourcePath(d.folder, m.Name, v)
@@ -165,8 +187,12 @@ func (c *compiler) checkTemplate(d *draft, t kind.Template, scope expr.Scope) er
 	if err != nil {
 		return err
 	}
+	d.templateNames = references
+	for _, warning := range template.Warnings(t, d.root, scope) {
+		c.warn(warning.At, "%s", warning.Message)
+	}
 	for _, r := range references {
-		d.Sensitive = d.Sensitive || c.isSensitive(d.Node, r)
+		c.noteReference(d.Node, r)
 		c.needSecrets(d.Node, r)
 	}
 	_, err = template.Render(t, d.root, scope)

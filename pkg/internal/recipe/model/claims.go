@@ -11,7 +11,7 @@ import (
 	"github.com/sinter/sinter/pkg/internal/syntax/value"
 )
 
-// checkClaims refuses two owners of one thing, unless each has a condition. Those are left to [Run.Conflicts].
+// checkClaims refuses two owners of one thing, unless they declare the same state or each has a condition. Those are left to [Run.Conflicts].
 func (c *compiler) checkClaims() {
 	var contested []host.Thing
 	claimants := map[host.Thing][]*draft{}
@@ -44,11 +44,14 @@ func (c *compiler) checkRivals(thing host.Thing, rivals []*draft) {
 	var nodes []*Node
 	for i, d := range rivals {
 		nodes = append(nodes, d.Node)
-		if i == owner || d.Conditional() && rivals[owner].Conditional() {
+		if i == owner || c.sameState(rivals[owner], d) || d.Conditional() && rivals[owner].Conditional() {
 			continue
 		}
 		first, second := rivals[min(i, owner)], rivals[max(i, owner)]
 		advice := "remove one, or give each a when"
+		if first.scope != second.scope {
+			advice = "make them the same, or give each a when"
+		}
 		if d.State != nil {
 			advice = "remove one"
 		}
@@ -80,8 +83,13 @@ func (n *Node) owns(thing host.Thing) bool {
 	return slices.ContainsFunc(n.Spec.Claims(), func(c kind.Claim) bool { return c.Thing == thing && c.Owns() })
 }
 
-// Conditional reports whether the node has a `when`.
-func (n *Node) Conditional() bool { return n.when.get().Kind != value.Null }
+// Conditional reports whether the node, or a use around it, has a `when`.
+func (n *Node) Conditional() bool { return n.hasWhen() || n.scope.conditional }
+
+func (n *Node) hasWhen() bool { return n.when.get().Kind != value.Null }
+
+// Agrees reports whether two nodes that own one thing declare the same state of it.
+func (n *Node) Agrees(other *Node) bool { return n.state != "" && n.state == other.state }
 
 // Conflicts fails if two resources that own one thing both apply to this host.
 // It counts only conditions that are known by now.
@@ -94,10 +102,11 @@ func (r *Run) Conflicts() error {
 			return err != nil || !holds.IsTrue()
 		})
 		owner := slices.IndexFunc(holding, func(n *Node) bool { return n.owns(rivals.thing) })
-		if owner < 0 || len(holding) < 2 {
+		other := slices.IndexFunc(holding, func(n *Node) bool { return owner >= 0 && n != holding[owner] && !n.Agrees(holding[owner]) })
+		if other < 0 {
 			continue
 		}
-		first, second := holding[0], holding[max(owner, 1)]
+		first, second := holding[min(owner, other)], holding[max(owner, other)]
 		problems = append(problems, fmt.Errorf("%q and %q both own the %s %q, and both their conditions hold on this host (narrow one when)",
 			first.Label(), second.Label(), rivals.thing.Class, rivals.thing.Name))
 	}

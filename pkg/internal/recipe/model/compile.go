@@ -1,11 +1,14 @@
 package model
 
 import (
+	"encoding/json"
 	"errors"
 	"fmt"
 	"path/filepath"
+	"slices"
 
 	"github.com/sinter/sinter/pkg/internal/lang/expr"
+	"github.com/sinter/sinter/pkg/internal/syntax/address"
 	"github.com/sinter/sinter/pkg/internal/syntax/diag"
 	"github.com/sinter/sinter/pkg/internal/syntax/document"
 	"github.com/sinter/sinter/pkg/internal/syntax/value"
@@ -17,29 +20,28 @@ import (
 // if a sensitive value that they refer to is not as resolve read it.
 func Compile(files *document.Files, records Records) (*Program, error) {
 	c := newCompiler()
-	d := newDecoder(files)
+	d := newDecoder(files, c.static)
 	if records.Vars != nil {
-		for _, v := range records.Vars.Vars {
-			c.report(about(diag.Position{}, fmt.Sprintf("var %q", v.Name), c.readVar(d, v)))
+		c.readVars(d, c.root, records.Vars.Vars)
+	}
+	for i := range records.Uses {
+		if !c.stopped {
+			c.readUse(d, &records.Uses[i])
 		}
 	}
-	d.vars = c.program.vars
 	c.readFiles(d, records.Files)
 	if records.Backup != nil {
-		c.declareBackup(texts(records.Backup.Paths))
+		c.declareBackup(c.root, texts(records.Backup.Paths))
 	}
 	for _, h := range records.Handlers {
-		d.begin("the handler " + h.ID)
-		check, checkErr := d.decode(h.Check)
-		verify, verifyErr := d.decode(h.Verify)
-		c.report(about(diag.Position{}, fmt.Sprintf("handler %q", h.ID), errors.Join(checkErr, verifyErr, checkAction(h.Action), d.checkPositions(h.ID, nil))))
-		c.declareHandler(&Handler{ID: h.ID, Action: h.Action, Sensitive: h.Sensitive, check: check, verify: verify}, value.Text(h.Service))
+		c.readHandler(d, h)
 	}
 	for i := range records.Resources {
 		if !c.stopped {
 			c.readResource(d, &records.Resources[i])
 		}
 	}
+	c.readWaiting(d, records.Partial)
 	if d.changed != nil {
 		return nil, d.changed
 	}
@@ -50,33 +52,88 @@ func Compile(files *document.Files, records Records) (*Program, error) {
 	if len(c.problems) > 0 {
 		return nil, errors.Join(c.problems...)
 	}
+	for _, n := range c.program.Nodes {
+		if n.OnChange {
+			n.Keys = n.keys().list()
+		}
+	}
 	c.program.readings = readingsOf(c.drafts)
 	return c.program, nil
 }
 
-func (c *compiler) readVar(d *decoder, record stream.Var) error {
-	d.begin("whatever uses vars." + record.Name)
-	v, err := d.decode(record.Value)
+func (c *compiler) readUse(d *decoder, record *stream.Vars) {
+	at, valid := address.Scope(record.Scope).Use()
+	use := &Node{Subject: stream.Subject{ID: at.ID(), LoopIndex: at.LoopIndex()}, scope: c.scopes[at.Scope]}
+	var err error
 	switch {
+	case !valid:
+		err = errors.New("scope must be the address of a use, such as shop or sites[1]/tls")
+	case use.scope == nil:
+		err = fmt.Errorf("there is no vars record before it for its caller, %s", at.Scope)
+	default:
+		d.begin(use)
+		when, whenErr := d.decode(record.When)
+		use.when, err = Maybe(when), errors.Join(whenErr, c.readItem(d, use, record.Item))
+	}
+	if c.report(about(diag.Position{}, fmt.Sprintf("the vars of %q", record.Scope), err)) {
+		c.readVars(d, c.openScope(use), record.Vars)
+	}
+}
+
+func (c *compiler) readVars(d *decoder, s *scope, records []stream.Var) {
+	for _, record := range records {
+		v := &variable{name: record.Name, scope: s, secret: record.Secret, sensitive: record.Sensitive, user: &Node{scope: s}}
+		d.begin(v.user)
+		d.title = "whatever uses " + v.fullName()
+		known, err := c.readVar(d, v, record)
+		if !c.report(about(diag.Position{}, fmt.Sprintf("var %q", s.address.ID(v.name)), err)) {
+			known, v.expression = unknown, value.Value{}
+		}
+		c.declareVar(v, known)
+	}
+	c.settleVars(s)
+}
+
+func (c *compiler) readVar(d *decoder, v *variable, record stream.Var) (value.Value, error) {
+	known, valueErr := d.decode(record.Value)
+	expression, expressionErr := d.decode(record.Expression)
+	choices, choicesErr := d.decode(record.Choices)
+	v.expression, v.sensitive = expression, v.sensitive || expression.HasSensitive()
+	if record.From == fromUse && v.scope.use != nil {
+		v.user = v.scope.use
+	}
+	if record.Type != "" {
+		v.input = &Input{Type: record.Type, Choices: choices.Items}
+	}
+	forms := slices.DeleteFunc([]bool{known.Kind != value.Null, expression.Kind != value.Null, v.secret != ""}, func(set bool) bool { return !set })
+	switch err := errors.Join(valueErr, expressionErr, choicesErr); {
 	case err != nil:
-	case (v.Kind == value.Null) == (record.Secret == ""):
-		err = errors.New("it needs either value or secret")
-	case record.Secret != "":
-		err = c.useSecret(record.Secret, "vars."+record.Name, diag.Position{})
+		return known, err
+	case len(forms) != 1:
+		return known, errors.New("it needs either value or secret, or else an expression")
+	case record.Type != "" && InputTypes[record.Type] == value.Null:
+		return known, fmt.Errorf("type cannot be %q%s", record.Type, hint(c, record.Type, InputTypes))
+	case v.secret != "":
+		return known, c.useSecret(v.secret, v.fullName(), diag.Position{})
 	}
-	if err != nil {
-		v = unknown
-	}
-	v.Sensitive = v.Sensitive || record.Sensitive
-	c.declareVar(diag.Position{}, record.Name, v, record.Secret)
-	return err
+	return known, nil
+}
+
+func (c *compiler) readHandler(d *decoder, h stream.Handler) {
+	user := &Node{scope: c.scopeOf(h.ID)}
+	d.begin(user)
+	d.title = "the handler " + h.ID
+	check, checkErr := d.decode(h.Check)
+	verify, verifyErr := d.decode(h.Verify)
+	c.report(about(diag.Position{}, fmt.Sprintf("handler %q", h.ID), errors.Join(checkErr, verifyErr, checkAction(h.Action), d.checkPositions(h.ID))))
+	c.declareHandler(&Handler{ID: h.ID, Action: h.Action, Sensitive: h.Sensitive, user: user, check: check, verify: verify}, value.Text(h.Service))
 }
 
 func (c *compiler) readResource(dec *decoder, r *stream.Resource) {
 	d := &draft{
 		Node: &Node{
 			Subject: stream.Subject{ID: r.ID, Type: r.Type, LoopIndex: r.LoopIndex, Origin: r.Origin, Sensitive: r.Sensitive},
-			State:   r.State,
+			State:   r.State, scope: c.scopeOf(r.ID),
 		},
 		readable: r.Folder, notify: texts(r.Notify),
 	}
@@ -85,23 +142,30 @@ func (c *compiler) readResource(dec *decoder, r *stream.Resource) {
 			d.links = append(d.links, Link{Kind: kind, To: value.Text(to)})
 		}
 	}
-	dec.begin(d.Label())
+	dec.begin(d.Node)
 	when, whenErr := dec.decode(r.When)
 	with, withErr := dec.decode(r.With)
-	item, itemErr := dec.decode(r.Item)
-	if itemErr == nil {
-		item, itemErr = expr.Interpolate(item, expr.Scope{Vars: c.program.vars})
-	}
-	if itemErr == nil && item.HasUnknown() {
-		itemErr = errors.New("item must be known before connecting")
-	}
-	d.when, d.with, d.item = Maybe(when), with, Maybe(item)
+	d.when, d.with = Maybe(when), with
+	itemErr := c.readItem(dec, d.Node, r.Item)
 	var folderErr error
 	if r.Folder != "" && !filepath.IsAbs(r.Folder) {
 		folderErr = errors.New("folder must be an absolute path")
 	}
-	c.blame(d, errors.Join(whenErr, withErr, itemErr, folderErr, dec.checkPositions(d.ID, d.Node)))
+	c.blame(d, errors.Join(whenErr, withErr, itemErr, folderErr, dec.checkPositions(d.ID)))
 	c.declare(d)
+}
+
+// readItem gives a resource or a use the item of its loop.
+func (c *compiler) readItem(dec *decoder, n *Node, raw json.RawMessage) error {
+	item, err := dec.decode(raw)
+	if err == nil && item.Kind != value.Null {
+		item, err = expr.Interpolate(item, c.static.of(n))
+	}
+	if err == nil && item.HasUnknown() {
+		err = errors.New("item must be known before connecting")
+	}
+	n.item = Maybe(item)
+	return err
 }
 
 func texts(all []string) []value.Value {

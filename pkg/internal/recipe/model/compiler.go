@@ -1,80 +1,96 @@
 package model
 
 import (
-	"errors"
 	"fmt"
-	"maps"
 	"slices"
 
 	"github.com/sinter/sinter/pkg/internal/kind"
+	"github.com/sinter/sinter/pkg/internal/lang/expr"
 	"github.com/sinter/sinter/pkg/internal/recipe/pin"
+	"github.com/sinter/sinter/pkg/internal/syntax/address"
 	"github.com/sinter/sinter/pkg/internal/syntax/diag"
 	"github.com/sinter/sinter/pkg/internal/syntax/field"
 	"github.com/sinter/sinter/pkg/internal/syntax/value"
-	"github.com/sinter/sinter/pkg/internal/target/facts"
 )
 
-// The limits on one recipe, after its loops are expanded.
+// The limits on one recipe, after its loops and components are expanded.
 const (
 	MaxResources = 100_000
 	MaxEdges     = 2_000_000
-	maxVars      = 10_000
-	maxBytes     = 64 << 20
-	// A hint searches all names, so only the first problems get one.
-	maxHints = 50
-	// A loop is checked no further once this many of its items have only repeated a problem.
-	maxRepeats = 3
+	MaxUses      = 50_000
+	// MaxDepth is how deep components may be nested.
+	MaxDepth = 32
+	maxVars  = 10_000
+	maxBytes = 64 << 20
 )
+
+// ErrTooDeep refuses components that are nested deeper than [MaxDepth].
+var ErrTooDeep = fmt.Errorf("components are nested more than %d deep: use the inner ones from higher up", MaxDepth)
+
+var errTooManyUses = fmt.Errorf("components are used more than %d times once loops and nested uses are expanded: look for one that multiplies itself", MaxUses)
 
 // compiler holds the rules that a recipe and a stream share.
 type compiler struct {
+	findings
 	program *Program
-	facts   value.Value
+	static  environment
 	// confined forbids the controller's files. trusting leaves age files unopened.
 	confined, trusting bool
+	// incomplete says that an input has no value, so that only what does not depend on it can be checked.
+	incomplete bool
 
-	varsAt        map[string]diag.Position
-	sensitiveVars map[string]bool
-	handlers      map[string]*Handler
-	drafts        []*draft
-	// hollow holds a stand-in for each loop that has no items, to be checked and no more.
+	root     *scope
+	scopes   map[address.Scope]*scope
+	handlers map[string]*Handler
+	drafts   []*draft
+	// hollow holds a stand-in for each loop that has no items, to be checked and no more. empty holds their ids.
 	hollow []*draft
-	// named holds the drafts that each id, and each "id[N]", stands for.
+	empty  map[string]bool
+	// named holds the drafts that each id, and each "id[N]", stands for. groups holds the same for uses.
 	named     map[string][]*draft
+	groups    map[string]*group
 	registers map[string]*Node
+	backups   map[kind.Path]backup
 	// opened holds the verdict on each controller file.
-	opened map[opening]error
-	uses   []SecretUse
+	opened     map[opening]error
+	secretUses []SecretUse
 
-	edges, bytes, hints int
-	problems            []error
-	reported            map[diag.Problem]bool
-	// stopped says that a limit has been reached.
-	stopped bool
+	edges, bytes int
+	// uses counts the uses of components, those that are only being tried too.
+	uses *int
 }
 
 // draft is a node until it has been checked.
 type draft struct {
 	*Node
-	typeAt diag.Position
+	// declared is nil in a stream.
+	declared *Resource
+	typeAt   diag.Position
 	// folder is where relative paths start. In a stream there is none.
 	folder string
 	// readable becomes the node's root if it has a template.
 	readable string
 	links    []Link
 	notify   []value.Value
-	// off says that its condition is false on every host.
-	off      bool
+	tags     []string
 	readings []reading
+	// templateNames lists what its template refers to.
+	templateNames []expr.Reference
+	// off says that its condition is false on every host, and fullyKnown that its Spec is the same on all.
+	off, fullyKnown bool
+	// isUse marks the stand-in for a use whose loop has no items. leftOut marks what a [Selection] does not choose.
+	isUse, leftOut bool
 }
 
 func newCompiler() *compiler {
+	root := newScope(address.Root, nil)
 	return &compiler{
-		program: &Program{vars: value.MapOf(), secrets: map[string]string{}, store: new(pin.Store)},
-		facts:   facts.Unknown(),
-		varsAt:  map[string]diag.Position{}, sensitiveVars: map[string]bool{},
-		handlers: map[string]*Handler{}, named: map[string][]*draft{}, registers: map[string]*Node{},
-		opened: map[opening]error{}, reported: map[diag.Problem]bool{},
+		findings: findings{reported: map[diag.Problem]bool{}, placed: map[diag.Position]int{}, dangling: map[diag.Position]bool{}},
+		program:  &Program{scopes: []*scope{root}, store: new(pin.Store)},
+		static:   beforeConnecting(),
+		root:     root, scopes: map[address.Scope]*scope{address.Root: root},
+		handlers: map[string]*Handler{}, empty: map[string]bool{}, named: map[string][]*draft{}, groups: map[string]*group{},
+		registers: map[string]*Node{}, backups: map[kind.Path]backup{}, opened: map[opening]error{}, uses: new(int),
 	}
 }
 
@@ -101,10 +117,10 @@ func (c *compiler) finish() {
 		}
 	}
 	for _, d := range c.hollow {
-		if twins := c.named[d.ID]; len(twins) > 0 {
-			c.report(usedTwice(d, twins[0]))
+		if twin := c.holderOf(d.ID); twin != nil && c.empty[d.ID] {
+			c.reportIn(d.scope, usedTwice(d.Node, twin))
 		}
-		if c.link(d); !c.stopped {
+		if c.link(d); !c.stopped && !d.isUse {
 			c.blame(d, c.check(d))
 		}
 	}
@@ -112,49 +128,6 @@ func (c *compiler) finish() {
 	c.program.Named = append(c.program.Named, namedBy(c.drafts)...)
 	slices.Sort(c.program.Named)
 	c.program.Named = slices.Compact(c.program.Named)
-}
-
-// report keeps each problem in err once, since all items of a loop tend to
-// have the same. It says whether there was none.
-func (c *compiler) report(err error) bool {
-	for _, p := range diag.Problems(err) {
-		if c.reported[p] || c.stopped {
-			continue
-		}
-		c.reported[p] = true
-		c.problems = append(c.problems, &p)
-		if len(c.problems) == diag.MaxProblems {
-			c.stop(diag.Position{File: p.At.File}, "stopped after %d problems", diag.MaxProblems)
-		}
-	}
-	return err == nil
-}
-
-// blame reports the problems of a resource, by position or else by name.
-func (c *compiler) blame(d *draft, err error) bool {
-	if err == nil {
-		return true
-	}
-	return c.report(about(d.at, fmt.Sprintf("resource %q", d.Label()), err))
-}
-
-// about places problems, and names their subject where it has no position, as in a stream.
-func about(at diag.Position, subject string, err error) error {
-	if at.File != "" {
-		return diag.Place(at, err)
-	}
-	var named []error
-	for _, p := range diag.Problems(err) {
-		named = append(named, diag.Errorf(p.At, "%s: %s", subject, p.Message))
-	}
-	return errors.Join(named...)
-}
-
-// stop refuses the recipe for being past a limit.
-func (c *compiler) stop(at diag.Position, format string, args ...any) {
-	if !c.stopped {
-		c.problems, c.stopped = append(c.problems, diag.Errorf(at, format, args...)), true
-	}
 }
 
 // spend counts v against the limit on a recipe's size.
@@ -169,37 +142,27 @@ func (c *compiler) spend(at diag.Position, v value.Value) {
 	}
 }
 
-// hint suggests the nearest of a map's keys.
-func hint[V any](c *compiler, name string, valid map[string]V) string {
-	if c.hints == maxHints {
-		return ""
-	}
-	c.hints++
-	return diag.Hint(name, slices.Sorted(maps.Keys(valid)))
+// backup says where a path to back up is listed.
+type backup struct {
+	scope *scope
+	at    diag.Position
 }
 
-// also says where the other of two declarations is, if that is known.
-func also(at diag.Position) string {
-	if at.File == "" {
-		return ""
-	}
-	return " (also at " + at.String() + ")"
-}
-
-func (c *compiler) declareBackup(paths []value.Value) {
-	seen := map[kind.Path]diag.Position{}
+func (c *compiler) declareBackup(s *scope, paths []value.Value) {
 	for _, v := range paths {
 		var path kind.Path
-		if !c.report(field.Decode("a backup path", v, &path)) {
+		if !c.reportIn(s, field.Decode("a backup path", v, &path)) {
 			continue
 		}
-		switch first, twice := seen[path]; {
+		// Components may well ask for the same one.
+		switch first, twice := c.backups[path]; {
 		case path == "/":
-			c.report(diag.Errorf(v.At, "a backup path cannot be /: list the files and directories that matter"))
-		case twice:
-			c.report(diag.Errorf(v.At, "the backup path %q is listed twice%s: remove one", path, also(first)))
-		default:
-			seen[path] = v.At
+			c.reportIn(s, diag.Errorf(v.At, "a backup path cannot be /: list the files and directories that matter"))
+		case twice && first.scope == s:
+			c.reportIn(s, diag.Errorf(v.At, "the backup path %q is listed twice%s: remove one", path, also(first.at)))
+		case !twice:
+			c.spend(v.At, v)
+			c.backups[path] = backup{s, v.At}
 			c.program.Backup = append(c.program.Backup, string(path))
 		}
 	}

@@ -18,31 +18,37 @@ import (
 
 // decoder reads the values of the stream. Whatever a ref leads to is sensitive.
 type decoder struct {
-	files *document.Files
-	// vars is what an indexed ref may use.
-	vars value.Value
-	// loops keeps each such list, which all its items refer to.
-	loops map[ref]value.Value
+	files  *document.Files
+	static environment
+	// loops keeps the list of each indexed ref, which all its items refer to.
+	loops map[loop]value.Value
 	// found keeps what each ref led to, and entries the pointers of each id in a file's list.
 	found   map[ref]value.Value
 	entries map[[2]string]map[string][]string
 	key     func() (*pin.Key, error)
 
-	// user names what is being read, and positional holds its refs that have no id.
-	user       string
+	// user is what is being read, and title names it if it is no resource. positional holds its refs that have no id.
+	user       *Node
+	title      string
 	positional []ref
 	changed    *pin.Changed
 }
 
-func newDecoder(files *document.Files) *decoder {
+// loop is a list as one scope computes it.
+type loop struct {
+	ref
+	scope *scope
+}
+
+func newDecoder(files *document.Files, static environment) *decoder {
 	return &decoder{
-		files: files, loops: map[ref]value.Value{}, found: map[ref]value.Value{}, entries: map[[2]string]map[string][]string{},
+		files: files, static: static, loops: map[loop]value.Value{}, found: map[ref]value.Value{}, entries: map[[2]string]map[string][]string{},
 		key: sync.OnceValues(func() (*pin.Key, error) { return pin.FindKey(false) }),
 	}
 }
 
 // begin starts on the values of one record.
-func (d *decoder) begin(user string) { d.user, d.positional = user, nil }
+func (d *decoder) begin(user *Node) { d.user, d.title, d.positional = user, "", nil }
 
 func (d *decoder) decode(raw json.RawMessage) (value.Value, error) {
 	if len(raw) == 0 {
@@ -123,15 +129,15 @@ func (d *decoder) follow(written value.Value) (value.Value, error) {
 }
 
 // pick returns the item of a loop, escaped, since it has been interpolated once already.
-func (d *decoder) pick(r ref, loop value.Value) (value.Value, error) {
-	key := r
+func (d *decoder) pick(r ref, written value.Value) (value.Value, error) {
+	key := loop{r, d.user.scope}
 	key.Index = nil
 	list, ok := d.loops[key]
 	if !ok {
 		// Marking the whole would hide which parts of an item come from sensitive vars, and which may name things.
-		loop.Sensitive = false
+		written.Sensitive = false
 		var err error
-		if list, err = expr.Interpolate(loop, expr.Scope{Vars: d.vars}); err != nil {
+		if list, err = expr.Interpolate(written, d.static.of(&Node{scope: d.user.scope})); err != nil {
 			return list, d.noteChange(fmt.Errorf("its loop in %s is no longer valid", r.File))
 		}
 		d.loops[key] = list

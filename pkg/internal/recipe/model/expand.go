@@ -9,6 +9,7 @@ import (
 
 	"github.com/sinter/sinter/pkg/internal/lang/expr"
 	"github.com/sinter/sinter/pkg/internal/syntax/diag"
+	"github.com/sinter/sinter/pkg/internal/syntax/feature"
 	"github.com/sinter/sinter/pkg/internal/syntax/field"
 	"github.com/sinter/sinter/pkg/internal/syntax/value"
 	"github.com/sinter/sinter/pkg/stream"
@@ -18,22 +19,37 @@ type expander struct {
 	*compiler
 	recipe *Recipe
 	// home is the absolute path of the recipe's folder.
-	home    string
-	records Records
-	// places holds where each draft is written, and handlerPlaces each handler.
-	places, handlerPlaces []*Place
-	// loops holds the list that each looped draft comes from, as it is written.
-	loops map[*draft]value.Value
+	home string
+	// units holds the recipe and then each use of a component.
+	units []*unit
+	// missing lists the recipe's inputs that have no value.
+	missing []Var
+	// trial says that a component is being checked by itself, and so may notify handlers that are not there.
+	trial bool
+
+	// handlerPlaces holds where each handler is written, and handlerNames the ids that each scope declares.
+	handlerPlaces map[*Handler]*Place
+	handlerNames  map[*scope][]string
+	// alike holds the first handler to do each thing.
+	alike map[string]*Handler
+	// checkedUses holds the uses whose `with` has been held to their component.
+	checkedUses map[*Resource]bool
 	// refs holds the ref to each file and pointer.
-	refs map[[2]string]ref
+	refs     map[[2]string]ref
+	features map[feature.Name]bool
 }
 
 func newExpander(recipe *Recipe) *expander {
-	return &expander{compiler: newCompiler(), recipe: recipe, loops: map[*draft]value.Value{}, refs: map[[2]string]ref{}}
+	return &expander{
+		compiler: newCompiler(), recipe: recipe,
+		handlerPlaces: map[*Handler]*Place{}, handlerNames: map[*scope][]string{}, alike: map[string]*Handler{},
+		checkedUses: map[*Resource]bool{}, refs: map[[2]string]ref{}, features: map[feature.Name]bool{},
+	}
 }
 
-// Expand applies overrides to a recipe, unrolls its loops, and validates all
+// Expand applies overrides to a recipe, unrolls its loops and components, and validates all
 // that can be known without a host. It reports every problem, in file order.
+// An input that has no value is no problem here: see [Expansion.Missing].
 func Expand(recipe *Recipe, overrides []Override) (*Expansion, error) {
 	e := newExpander(recipe)
 	if err := e.expand(overrides); err != nil {
@@ -51,7 +67,7 @@ func SecretUses(recipe *Recipe) ([]SecretUse, error) {
 	e := newExpander(recipe)
 	e.trusting = true
 	err := e.expand(nil)
-	return e.uses, err
+	return e.secretUses, err
 }
 
 func (e *expander) expand(overrides []Override) (err error) {
@@ -59,19 +75,42 @@ func (e *expander) expand(overrides []Override) (err error) {
 		return err
 	}
 	e.confined = e.recipe.Confined
-	e.report(e.recipe.Problems)
-	if !e.recipe.Partial {
-		e.expandVars(overrides)
-		e.declareBackup(e.identifiers("a backup path", e.recipe.Backup, value.Value{}))
-		for i := range e.recipe.Handlers {
-			e.expandHandler(&e.recipe.Handlers[i])
-		}
-		for i := range e.recipe.Resources {
-			e.expandResource(&e.recipe.Resources[i])
-		}
-		e.finish()
+	if e.recipe.Partial {
+		return inFileOrder(e.recipe.Problems)
 	}
+	if _, err := leastUses(e.recipe, map[*Recipe]int{}); err != nil {
+		return err
+	}
+	e.expandUnit(&unit{scope: e.root, recipe: e.recipe, record: new(stream.Vars)}, overrides)
+	if len(e.units) > 1 && !e.stopped {
+		for _, d := range e.drafts {
+			e.checkOwnership(d.scope, d.ID, d.at)
+		}
+		for _, h := range e.program.Handlers {
+			e.checkOwnership(h.user.scope, h.ID, h.user.at)
+		}
+	}
+	e.finish()
 	return inFileOrder(errors.Join(e.problems...))
+}
+
+func (e *expander) expandUnit(u *unit, overrides []Override) {
+	if e.stopped {
+		return
+	}
+	e.units = append(e.units, u)
+	e.reportIn(u.scope, u.recipe.Problems)
+	if len(u.recipe.Computed) > 0 {
+		e.features[feature.Computed] = true
+	}
+	e.expandVars(u, overrides)
+	e.declareBackup(u.scope, e.identifiers(&Node{scope: u.scope}, "a backup path", u.recipe.Backup))
+	for i := range u.recipe.Handlers {
+		e.expandHandler(u, &u.recipe.Handlers[i])
+	}
+	for i := range u.recipe.Resources {
+		e.expandResource(u, &u.recipe.Resources[i])
+	}
 }
 
 func inFileOrder(err error) error {
@@ -91,63 +130,87 @@ func inFileOrder(err error) error {
 	return errors.Join(sorted...)
 }
 
-// identifiers evaluates a list of names, and leaves out those that it reports.
-func (e *expander) identifiers(name string, written []value.Value, item value.Value) []value.Value {
+// name evaluates an identifier. It reports false for one that is at fault, or cannot be known.
+func (e *expander) name(user *Node, what string, written value.Value) (value.Value, bool) {
+	v, err := e.identifier(user, what, written)
+	return v, e.reportIn(user.scope, err) && v.Kind != value.Unknown
+}
+
+// identifiers evaluates a list of names, and leaves out those that it cannot.
+func (e *expander) identifiers(user *Node, what string, written []value.Value) []value.Value {
 	var all []value.Value
 	for _, v := range written {
-		if v, err := e.identifier(name, v, item); e.report(err) {
+		if v, ok := e.name(user, what, v); ok {
 			all = append(all, v)
 		}
 	}
 	return all
 }
 
-func (e *expander) expandHandler(declared *HandlerDeclaration) {
-	id, err := e.identifier("id", declared.ID, value.Value{})
-	if !e.report(err) {
+func (e *expander) expandHandler(u *unit, declared *HandlerDeclaration) {
+	user := &Node{scope: u.scope, at: declared.At}
+	id, ok := e.name(user, "id", declared.ID)
+	if !ok {
+		u.vague = u.vague || id.Kind == value.Unknown
 		return
 	}
 	var service value.Value
 	if declared.Service.IsScalar() {
-		if v, err := e.identifier("service", declared.Service, value.Value{}); e.report(err) {
+		if v, ok := e.name(user, "service", declared.Service); ok {
 			service = v
 		}
 	}
-	e.handlerPlaces = append(e.handlerPlaces, &declared.Place)
-	e.declareHandler(&Handler{
-		ID: id.Text, Action: declared.Action, Sensitive: declared.Sensitive,
-		at: declared.At, check: declared.Check, verify: declared.Verify,
-	}, service)
+	h := &Handler{
+		ID: u.address.ID(id.Text), Action: declared.Action, Sensitive: declared.Sensitive || u.sensitive,
+		user: user, check: declared.Check, verify: declared.Verify,
+	}
+	e.spend(declared.At, value.ListOf(value.Text(h.ID), h.check, h.verify))
+	e.declareHandler(h, service)
+	e.handlerPlaces[h], e.handlerNames[u.scope] = &declared.Place, append(e.handlerNames[u.scope], id.Text)
+
+	// A component's handler gives way to an earlier one that is the same but for its id.
+	deed := e.handlerIdentity(h)
+	if first := e.alike[deed]; first == nil {
+		e.alike[deed] = h
+	} else if u.use != nil {
+		e.handlers[h.ID], e.program.Handlers = first, e.program.Handlers[:len(e.program.Handlers)-1]
+	}
 }
 
-func (e *expander) expandResource(declared *Resource) {
+func (e *expander) expandResource(u *unit, declared *Resource) {
 	if e.stopped {
 		return
 	}
+	expandItem := e.expandItem
+	if declared.Use != nil {
+		expandItem, e.features[feature.Components] = e.expandUse, true
+	}
 	if declared.Loop.get().Kind == value.Null {
-		e.expandItem(declared, declared.LoopIndex, value.Value{})
+		expandItem(u, declared, declared.LoopIndex, value.Value{})
 		return
 	}
-	list, err := e.loop(declared)
-	if e.report(err); len(list.Items) == 0 {
-		e.expandNothing(declared)
+	list, err := e.loop(u.scope, declared)
+	if e.reportIn(u.scope, err); len(list.Items) == 0 {
+		e.expandNothing(u, declared)
 	}
-	for i := range list.Items {
-		e.expandItem(declared, &i, itemOf(list, i))
+	for i := 0; i < len(list.Items) && !e.stopped; i++ {
+		expandItem(u, declared, new(i), itemOf(list, i))
 	}
 }
 
-func (e *expander) loop(declared *Resource) (value.Value, error) {
-	member := field.Member{Name: "loop", Identifier: true}
-	if err := e.checkNames(&Node{}, member, declared.Loop.get()); err != nil {
+func (e *expander) loop(s *scope, declared *Resource) (value.Value, error) {
+	member, user := field.Member{Name: "loop", Identifier: true}, &Node{scope: s}
+	if err := e.checkNames(user, member, declared.Loop.get()); err != nil {
 		return value.Value{}, err
 	}
-	list, err := interpolate(member, declared.Loop.get(), expr.Scope{Vars: e.program.vars})
+	list, err := interpolate(member, declared.Loop.get(), e.static.of(user))
 	switch {
 	case err != nil:
 		return value.Value{}, err
-	case list.HasUnknown():
-		return value.Value{}, nil // only a var that has been reported is unknown here
+	case list.Kind == value.Unknown, list.HasUnknown() && !e.tolerates(s):
+		// Only a var that has been reported, or an input that has no value, is unknown here.
+		s.blur()
+		return value.Value{}, nil
 	case list.Kind != value.List:
 		return value.Value{}, diag.Errorf(list.At, `loop must be a list, such as [a, b] or "{{ vars.NAME }}", not %s`, list.Kind)
 	case slices.ContainsFunc(list.Items, func(item value.Value) bool { return item.Kind == value.Null }):
@@ -164,57 +227,81 @@ func itemOf(list value.Value, i int) value.Value {
 }
 
 // expandNothing lets others name a loop that has no items, and checks what is written out in it.
-func (e *expander) expandNothing(declared *Resource) {
-	if id, err := e.identifier("id", declared.ID, unknown); err == nil && e.named[id.Text] == nil {
-		e.named[id.Text] = nil
-	}
-	d := e.draft(declared, new(0), unknown)
+func (e *expander) expandNothing(u *unit, declared *Resource) {
+	d := e.draft(u, declared, new(0), unknown)
 	d.when = Maybe(value.Boolean(false))
 	// A name that needs an item cannot be checked.
+	known := func(written value.Value) (value.Value, bool) {
+		v, err := e.identifier(d.Node, "", written)
+		return v, err == nil && v.Kind != value.Unknown
+	}
+	if id, ok := known(declared.ID); ok {
+		d.ID = u.address.ID(id.Text)
+		e.empty[d.ID] = true
+	}
 	for _, l := range declared.Links {
-		if to, err := e.identifier("", l.To, unknown); err == nil {
-			d.links = append(d.links, Link{Kind: l.Kind, To: to})
+		if to, ok := known(l.To); ok {
+			d.links = append(d.links, Link{Kind: l.Kind, To: to, scope: u.scope})
 		}
 	}
 	for _, written := range declared.Notify {
-		if id, err := e.identifier("", written, unknown); err == nil {
-			d.notify = append(d.notify, id)
+		if id, ok := known(written); ok {
+			e.findHandler(u.scope, id)
 		}
+	}
+	for _, written := range declared.Tags {
+		if tag, ok := known(written); ok {
+			d.tags = append(d.tags, tag.Text)
+		}
+	}
+	if d.isUse = declared.Use != nil; d.isUse {
+		e.tryComponent(d, declared)
 	}
 	e.hollow = append(e.hollow, d)
 }
 
-func (e *expander) expandItem(declared *Resource, index *int, item value.Value) {
-	if e.stopped {
-		return
-	}
-	d := e.draft(declared, index, item)
-	if declared.State != nil {
-		d.links, d.with = declared.Links, expr.Literal(declared.With)
-	} else {
-		if id, err := e.identifier("id", declared.ID, item); e.report(err) {
-			d.ID = id.Text
-		}
-		for _, l := range declared.Links {
-			if to, err := e.identifier(l.Kind.field(nil), l.To, item); e.report(err) {
-				d.links = append(d.links, Link{Kind: l.Kind, To: to})
-			}
-		}
-		d.notify = e.identifiers("notify", declared.Notify, item)
-	}
-	e.places = append(e.places, &declared.Place)
-	if index != nil {
-		e.loops[d] = declared.Loop.get()
-	}
-	e.declare(d)
+func (e *expander) expandItem(u *unit, declared *Resource, index *int, item value.Value) {
+	e.declare(e.expandEntry(u, declared, index, item))
 }
 
-func (e *expander) draft(declared *Resource, index *int, item value.Value) *draft {
+// expandEntry works out the id and the names of a resource or a use, for one item.
+func (e *expander) expandEntry(u *unit, declared *Resource, index *int, item value.Value) *draft {
+	d := e.draft(u, declared, index, item)
+	if declared.State != nil {
+		d.links, d.with = declared.Links, expr.Literal(declared.With)
+		return d
+	}
+	if id, ok := e.name(d.Node, "id", declared.ID); ok {
+		d.ID = u.address.ID(id.Text)
+	} else if id.Kind == value.Unknown {
+		u.blur()
+	}
+	for _, l := range declared.Links {
+		if to, ok := e.name(d.Node, l.Kind.field(nil), l.To); ok {
+			d.links = append(d.links, Link{Kind: l.Kind, To: to, scope: u.scope})
+		}
+	}
+	for _, name := range e.identifiers(d.Node, "notify", declared.Notify) {
+		if id, found := e.findHandler(u.scope, name); found {
+			d.notify = append(d.notify, id)
+		}
+	}
+	for _, tag := range e.identifiers(d.Node, "a tag", declared.Tags) {
+		if tag.Text == "" || strings.ContainsAny(tag.Text, ", \t\n") {
+			e.reportIn(u.scope, diag.Errorf(tag.At, "a tag must be one word with no comma, not %s: list each by itself, as in [web, tls]", tag.Describe()))
+		}
+		d.tags = append(d.tags, tag.Text)
+	}
+	u.inherit(d)
+	return d
+}
+
+func (e *expander) draft(u *unit, declared *Resource, index *int, item value.Value) *draft {
 	folder := e.home
 	if filepath.IsAbs(declared.File) {
 		folder = filepath.Dir(declared.File)
 	}
-	// A file that is included from elsewhere has its templates there.
+	// A file that is included or used from elsewhere has its templates there.
 	readable := folder
 	if strings.HasPrefix(folder, e.home+"/") {
 		readable = e.home
@@ -223,9 +310,12 @@ func (e *expander) draft(declared *Resource, index *int, item value.Value) *draf
 	origin.Column = 0
 	return &draft{
 		Node: &Node{
-			Subject: stream.Subject{ID: declared.ID.Text, Type: declared.Type, LoopIndex: index, Origin: origin.String(), Sensitive: declared.Sensitive},
-			State:   declared.State, at: declared.At, when: declared.When, item: Maybe(item), with: declared.With,
+			Subject: stream.Subject{
+				ID: u.address.ID(declared.ID.Text), Type: declared.Type, LoopIndex: index,
+				Origin: origin.String(), Sensitive: declared.Sensitive || u.sensitive,
+			},
+			State: declared.State, scope: u.scope, at: declared.At, when: declared.When, item: Maybe(item), with: declared.With,
 		},
-		typeAt: declared.TypeAt, folder: folder, readable: readable,
+		declared: declared, typeAt: declared.TypeAt, folder: folder, readable: readable,
 	}
 }

@@ -77,7 +77,7 @@ func TestEachFaultIsReportedOnceAtItsLine(t *testing.T) {
 		{"resources:\n- {id: a, type: command, with: {program: /a, register: r}}\n" + command("b", "when: registers.r.changed"), 4, "depends_on"},
 		{"resources:\n- {id: a, type: command, with: {program: /a, changed_when: result.exit == 0}}", 3, "exit"},
 		{file("path: /a") + "- {id: b, type: directory, when: true, with: {path: /a}}", 4, `"a" and "b" both own the path "/a"`},
-		{"resources:\n- {id: a, type: user, loop: [x, x], with: {name: '{{ item }}'}}", 3, `"a[0]" and "a[1]" both own the user`},
+		{"resources:\n- {id: a, type: user, loop: [1001, 1002], with: {name: x, uid: '{{ item }}'}}", 3, `"a[0]" and "a[1]" both own the user`},
 		{"handlers:\n- {id: h, service: a, action: stop}", 3, "action cannot be"},
 		{"handlers:\n- {id: h, service: 'a b', action: reload}", 3, "service"},
 		{"handlers:\n- {id: h, service: a, action: reload, check: {program: nginx}}", 3, "absolute"},

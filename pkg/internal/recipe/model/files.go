@@ -118,7 +118,7 @@ func (c *compiler) secretPath(folder string, v value.Value) (string, error) {
 
 // useSecret records who refers to an age file, and checks that it is one.
 func (c *compiler) useSecret(path, user string, at diag.Position) error {
-	c.uses = append(c.uses, SecretUse{Path: path, User: user})
+	c.secretUses = append(c.secretUses, SecretUse{Path: path, User: user})
 	if c.trusting {
 		return nil
 	}
@@ -144,10 +144,12 @@ func (c *compiler) checkSecret(d *draft, i int) error {
 
 // needSecrets notes the age files behind a name that n uses.
 func (c *compiler) needSecrets(n *Node, r expr.Reference) {
-	for _, name := range c.program.secretVars(r) {
-		if path := c.program.secrets[name]; !slices.Contains(n.Secrets, path) {
-			n.Secrets = append(n.Secrets, path)
-			c.uses = append(c.uses, SecretUse{Path: path, User: n.Label()})
+	for _, v := range n.scope.named(r) {
+		for _, path := range v.secrets {
+			if !slices.Contains(n.Secrets, path) {
+				n.Secrets = append(n.Secrets, path)
+				c.secretUses = append(c.secretUses, SecretUse{Path: path, User: n.Label()})
+			}
 		}
 	}
 }

@@ -1,12 +1,13 @@
 package model
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
-
-	"github.com/sinter/sinter/pkg/internal/kind/service"
+	"strings"
 
 	"github.com/sinter/sinter/pkg/internal/kind"
+	"github.com/sinter/sinter/pkg/internal/kind/service"
 	"github.com/sinter/sinter/pkg/internal/kind/systemd"
 	"github.com/sinter/sinter/pkg/internal/lang/expr"
 	"github.com/sinter/sinter/pkg/internal/syntax/diag"
@@ -16,7 +17,8 @@ import (
 
 // BindHandler evaluates a handler for this host. Even if that fails, it says what the handler is owed as.
 func (r *Run) BindHandler(h *Handler) (service.Handler, error) {
-	bound, err := h.bind(expr.Scope{Vars: r.program.vars, Facts: r.facts})
+	unprepared := r.prepareAll(h.user.scope, value.ListOf(h.check, h.verify), false, false)
+	bound, err := h.bind(r.env.of(h.user))
 	for _, program := range []*kind.Program{bound.Check, bound.Verify} {
 		if program != nil && h.Sensitive {
 			for _, arg := range program.Args {
@@ -24,7 +26,7 @@ func (r *Run) BindHandler(h *Handler) (service.Handler, error) {
 			}
 		}
 	}
-	return bound, err
+	return bound, cmp.Or(unprepared, err)
 }
 
 func (h *Handler) bind(scope expr.Scope) (service.Handler, error) {
@@ -47,24 +49,25 @@ func probe(name string, written value.Value, scope expr.Scope) (program *kind.Pr
 // declareHandler checks a handler and adds it. A unit that is null has been reported already.
 func (c *compiler) declareHandler(h *Handler, unit value.Value) {
 	var problems []error
+	name := strings.TrimPrefix(h.ID, h.user.scope.address.ID(""))
 	if first, taken := c.handlers[h.ID]; taken {
-		problems = append(problems, fmt.Errorf("the handler id %q is used twice%s: rename one", h.ID, also(first.at)))
+		problems = append(problems, fmt.Errorf("the handler id %q is used twice%s: rename one", name, also(first.user.at)))
 	}
-	if h.ID == "" {
+	if name == "" {
 		problems = append(problems, errors.New("a handler's id is empty: give it a name"))
 	}
 	if unit.Kind != value.Null {
 		problems = append(problems, field.Decode("service", unit, new(systemd.UnitName)))
 	}
-	var user Node
+	user := *h.user
 	err := errors.Join(c.checkNames(&user, field.Member{Name: "check"}, h.check), c.checkNames(&user, field.Member{Name: "verify"}, h.verify))
 	h.Service = unit.Text
 	h.Sensitive = h.Sensitive || user.Sensitive || h.check.HasSensitive() || h.verify.HasSensitive()
 	h.check.Sensitive, h.verify.Sensitive = h.Sensitive, h.Sensitive
 	if err == nil {
-		_, err = h.bind(expr.Scope{Vars: c.program.vars, Facts: c.facts})
+		_, err = h.bind(c.static.of(h.user))
 	}
-	c.report(about(h.at, fmt.Sprintf("handler %q", h.ID), errors.Join(append(problems, err)...)))
+	c.reportIn(h.user.scope, about(h.user.at, fmt.Sprintf("handler %q", h.ID), errors.Join(append(problems, err)...)))
 	c.handlers[h.ID] = h
 	c.program.Handlers = append(c.program.Handlers, h)
 }

@@ -1,72 +1,22 @@
 package model
 
 import (
-	"errors"
-	"strconv"
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
 	"strings"
 
 	"github.com/sinter/sinter/pkg/internal/syntax/diag"
 	"github.com/sinter/sinter/pkg/stream"
 )
 
-// noItems follows the id of an empty loop in the stream, where no record has that id.
+// noItems follows a name in on_change that no record has: that of an empty loop, or of what was left out.
 const noItems = "[]"
-
-// declare adds a resource under its id and its label.
-func (c *compiler) declare(d *draft) {
-	if len(c.drafts) == MaxResources {
-		c.stop(d.at, "there are more than %d resources once loops are expanded: split the recipe, and list the parts in a bundle", MaxResources)
-		return
-	}
-	c.countEdges(d.at, len(d.links)+len(d.notify))
-	c.spend(d.at, d.item.get())
-	label, siblings := d.Label(), c.named[d.ID]
-	twins := c.named[label]
-	if len(siblings) > 0 && (siblings[0].LoopIndex == nil || d.State == nil && siblings[0].at != d.at) {
-		twins = siblings
-	}
-	switch {
-	case d.ID == "":
-		c.blame(d, errors.New("a resource's id is empty: give it a name"))
-	case d.LoopIndex != nil && *d.LoopIndex < 0:
-		c.blame(d, errors.New("loop_index counts from 0"))
-	case len(twins) > 0:
-		c.report(usedTwice(d, twins[0]))
-	default:
-		c.named[d.ID] = append(siblings, d)
-		if label != d.ID {
-			c.named[label] = []*draft{d}
-		}
-	}
-	c.blame(d, checkState(d.State))
-	c.drafts = append(c.drafts, d)
-}
-
-func usedTwice(d, twin *draft) error {
-	return diag.Errorf(d.at, "the id %q is used twice%s: rename one", d.ID, also(twin.at))
-}
-
-func checkState(s *stream.State) error {
-	if s == nil {
-		return nil
-	}
-	_, err := strconv.Atoi(s.Order)
-	switch {
-	case s.Function == "":
-		return errors.New("a state needs a function")
-	case err != nil && s.Order != "" && s.Order != "first" && s.Order != "last":
-		return errors.New("order must be a whole number, first or last")
-	case s.Retry != nil && (s.Retry.Attempts < 1 || s.Retry.IntervalSeconds < 0):
-		return errors.New("retry needs at least one attempt, and an interval that is not negative")
-	case strings.Contains(strings.Join(s.OnlyIf, "")+strings.Join(s.Unless, ""), "\x00"):
-		return errors.New("onlyif and unless cannot hold a NUL byte")
-	}
-	return nil
-}
 
 func (c *compiler) countEdges(at diag.Position, n int) {
 	if c.edges += n; c.edges > MaxEdges {
-		c.stop(at, "there are more than %d dependencies once loops are expanded: make one resource depend on the first loop, and the second loop on that", MaxEdges)
+		c.stop(at, "there are more than %d dependencies once loops and components are expanded: make one resource depend on the first loop, and the second loop on that", MaxEdges)
 	}
 }
 
@@ -79,14 +29,14 @@ func (c *compiler) link(d *draft) {
 	seen := map[name]bool{}
 	for _, l := range d.links {
 		d.OnChange = d.OnChange || l.Kind == OnChange
-		targets, found := c.named[l.To.Text]
+		targets, found := c.lookup(l.name())
 		if !found && (d.folder != "" || l.Kind != OnChange || !strings.HasSuffix(l.To.Text, noItems)) {
-			c.blame(d, diag.Errorf(l.To.At, "%s names %q, but no resource has that id%s", l.Kind.field(d.State), l.To.Text, hint(c, l.To.Text, c.named)))
+			c.reportDangling(d, l)
 		}
-		if seen[name{l.Kind, l.To.Text}] || c.stopped {
+		if seen[name{l.Kind, l.name()}] || c.stopped {
 			continue
 		}
-		seen[name{l.Kind, l.To.Text}] = true
+		seen[name{l.Kind, l.name()}] = true
 		c.countEdges(d.at, len(targets)-1)
 		for _, to := range targets {
 			d.Edges = append(d.Edges, Edge{l.Kind, to.Node})
@@ -105,6 +55,28 @@ func (c *compiler) link(d *draft) {
 			d.Notify = append(d.Notify, h)
 		}
 	}
+}
+
+func (c *compiler) reportDangling(d *draft, l Link) {
+	s := cmp.Or(l.scope, c.root)
+	if s.vague && c.tolerates(s) || c.dangling[l.To.At] && s.use != nil || s.vague && len(c.problems) > 0 && strings.Contains(l.To.Text, "/") {
+		return
+	}
+	c.dangling[l.To.At] = true
+	advice := ""
+	if caller := s.caller(); caller != nil && c.holderOf(caller.address.ID(l.To.Text)) != nil {
+		advice = " here (a component sees none of its caller's ids: put that on the use)"
+	} else if c.hints < maxHints {
+		visible := map[string]bool{}
+		for _, name := range slices.AppendSeq(slices.Collect(maps.Keys(c.named)), maps.Keys(c.groups)) {
+			if name, inside := strings.CutPrefix(name, s.address.ID("")); inside {
+				visible[name] = true
+			}
+		}
+		advice = hint(c, l.To.Text, visible)
+	}
+	err := diag.Errorf(l.To.At, "%s names %q, but no resource has that id%s", l.Kind.field(d.State), l.To.Text, advice)
+	c.reportIn(s, about(d.at, fmt.Sprintf("resource %q", d.Label()), err))
 }
 
 // field names the kind as a recipe does, or a state file.

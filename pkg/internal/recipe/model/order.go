@@ -85,7 +85,7 @@ func (c *compiler) reportCycle(n *Node, waiting []int, visited []bool) {
 	for _, member := range append(path[start:], n) {
 		labels = append(labels, member.Label())
 	}
-	c.report(diag.Errorf(n.at, "dependency cycle: %s (each waits for the next: remove one of these dependencies)", strings.Join(labels, " -> ")))
+	c.reportIn(n.scope, diag.Errorf(n.at, "dependency cycle: %s (each waits for the next: remove one of these dependencies)", strings.Join(labels, " -> ")))
 }
 
 // indexHeap yields the least index first.

@@ -19,11 +19,9 @@ type Program struct {
 	// Named lists the paths that a purge must leave: those of the nodes, and of resources that were left out.
 	Named []string
 
-	// vars is the map that expressions see. In it a secret var is unknown.
-	vars value.Value
-	// secrets holds the age file of each secret var.
-	secrets map[string]string
-	rivals  []rivalry
+	// scopes holds the recipe itself, and then each use of a component.
+	scopes []*scope
+	rivals []rivalry
 	// readings are the controller's files that it needs, pins what resolve saw of them, and store their content.
 	readings []reading
 	pins     map[string]stream.File
@@ -44,10 +42,15 @@ type Node struct {
 	OnChange bool
 	Notify   []*Handler
 	State    *stream.State
+	// Keys name a node with on_change in its debts, whatever the order of a loop's items. They may hold
+	// a digest of a sensitive item, so they are never shown. Owes holds those of the resources that were
+	// left out of a partial run, and that a change to this node makes due.
+	Keys, Owes []string
 	// Secrets lists the age files that it needs, unless it is skipped. For a
 	// resource that is declared absent, they are those that it needs even so.
 	Secrets []string
 
+	scope      *scope
 	at         diag.Position
 	when, item Optional
 	with       value.Value
@@ -56,8 +59,10 @@ type Node struct {
 	root string
 	// register is the name under which it offers its result.
 	register string
-	// reads holds the nodes whose results it uses.
-	reads []*Node
+	// reads holds the nodes that offer it their results, and registersUsed those whose results it names.
+	reads, registersUsed []*Node
+	// state is set for a node that has a rival: see [compiler.stateIdentity].
+	state string
 }
 
 // Label returns "id", or "id[N]" for an item of a loop.
@@ -93,6 +98,7 @@ type Handler struct {
 	ID, Service, Action string
 	Sensitive           bool
 
-	at            diag.Position
+	// user has its place and its scope.
+	user          *Node
 	check, verify value.Value
 }

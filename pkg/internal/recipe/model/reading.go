@@ -101,7 +101,7 @@ func (e *expander) filesRecord(drafts []*draft) *stream.Files {
 		}
 		for _, r := range readings {
 			pinned, err := r.pin(store, sensitive[r.path])
-			e.report(diag.Place(r.user.at, err))
+			e.reportIn(r.user.scope, diag.Place(r.user.at, err))
 			record.Read = append(record.Read, pinned)
 		}
 	}
@@ -129,6 +129,7 @@ func (c *compiler) readFiles(d *decoder, record *stream.Files) {
 	if record == nil {
 		return
 	}
+	d.begin(&Node{scope: c.root})
 	for _, raw := range record.Named {
 		var path kind.Path
 		v, err := d.decode(raw)

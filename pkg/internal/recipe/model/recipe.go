@@ -1,6 +1,6 @@
 // Package model owns what a recipe means, whichever way it was written.
 //
-// A loader gives a [Recipe]. [Expand] unrolls its loops, validates it and turns
+// A loader gives a [Recipe]. [Expand] unrolls its loops and components, validates it and turns
 // it into the [Records] of the stream. On the other side of the stream,
 // [Compile] validates those by the same rules and orders them into a [Program].
 // A [Run] evaluates that program for one host.
@@ -19,10 +19,11 @@ type Recipe struct {
 	Name, Path string
 	Targets    *stream.Targets
 	TargetsAt  diag.Position
-	Vars       []Var
-	Resources  []Resource
-	Handlers   []HandlerDeclaration
-	Backup     []value.Value
+	// Vars holds the inputs too. The Value of one of Computed is its expression.
+	Vars, Computed []Var
+	Resources      []Resource
+	Handlers       []HandlerDeclaration
+	Backup         []value.Value
 	// Confined says that the recipe may read no file of the controller.
 	Confined bool
 	// Problems holds the faults that the loader could read past. [Expand]
@@ -32,6 +33,8 @@ type Recipe struct {
 	Partial bool
 	// Store pins what the recipe reads, for a host stage to check. Without one nothing is pinned.
 	Store *pin.Store
+	// Selection is nil unless only part of the recipe is to run.
+	Selection *Selection
 }
 
 // Place says where something is written.
@@ -51,7 +54,9 @@ type Place struct {
 type Var struct {
 	Place
 	Name string
-	// Value is null for a secret.
+	// Input is nil for a plain var.
+	Input *Input
+	// Value is null for a secret, and for an input that has no default.
 	Value value.Value
 	// Secret is the path of an age file as it was written, or null.
 	Secret    value.Value
@@ -62,20 +67,28 @@ type Var struct {
 // holds `with`. One that lacks a Type or a With is a fault that the loader has reported.
 type Resource struct {
 	Place
-	ID         value.Value
-	Type       string
-	TypeAt     diag.Position
-	Sensitive  bool
-	When, Loop Optional
-	With       value.Value
-	Links      []Link
-	Notify     []value.Value
+	ID           value.Value
+	Type         string
+	TypeAt       diag.Position
+	Sensitive    bool
+	When, Loop   Optional
+	With         value.Value
+	Links        []Link
+	Notify, Tags []value.Value
+	// Use is set in place of a Type for the use of a component.
+	Use *Use
 
 	// State is set for a state of a state file, in which all text is literal.
 	// Its lists of requisites are left empty: they are among the Links.
 	State *stream.State
 	// LoopIndex numbers the states that `names` or `pkgs` made of one.
 	LoopIndex *int
+}
+
+// Use names a component. That is nil after a fault that the loader has reported.
+type Use struct {
+	At        diag.Position
+	Component *Recipe
 }
 
 // Optional is a value that most resources leave null, which then takes little memory.
@@ -100,6 +113,16 @@ func (o Optional) get() value.Value {
 type Link struct {
 	Kind EdgeKind
 	To   value.Value
+	// scope is the one in which it is written, or nil if To is a full name.
+	scope *scope
+}
+
+// name returns the full name of the far end.
+func (l Link) name() string {
+	if l.scope == nil {
+		return l.To.Text
+	}
+	return l.scope.address.ID(l.To.Text)
 }
 
 // HandlerDeclaration is a handler as it is declared. Its Pointer leads to its map.
@@ -125,17 +148,6 @@ type Override struct {
 
 // FromFlag is the From of an [Override] given by --var.
 const FromFlag = "flag"
-
-// Records is what the stream says of one execution, its target aside.
-type Records struct {
-	Vars *stream.Vars
-	// Backup is nil if the recipe declares none.
-	Backup    *stream.Backup
-	Resources []stream.Resource
-	Handlers  []stream.Handler
-	// Files is nil if the recipe reads and names no file.
-	Files *stream.Files
-}
 
 // SecretUse says that User, a resource's id or "vars.NAME", refers to the age file at Path.
 type SecretUse struct {

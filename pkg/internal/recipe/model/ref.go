@@ -1,6 +1,7 @@
 package model
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"regexp"
@@ -126,21 +127,19 @@ func (d *decoder) candidates(r ref) []string {
 }
 
 // checkPositions vouches, as far as it can, for the refs just read that go by position alone, as those of the first release do.
-// The entry that each leads into must still have the record's id, and in its item and `with` the same type and identifiers.
-func (d *decoder) checkPositions(id string, n *Node) error {
+// The entry that each leads into must still have the record's id, type and identifiers.
+func (d *decoder) checkPositions(id string) error {
+	n := d.user
 	for _, r := range d.positional {
 		parts := entryPointer.FindStringSubmatch(r.Pointer)
 		entry, _ := d.files.Lookup(r.File, parts[1]+"/"+parts[2])
-		scope := expr.Scope{Vars: d.vars}
-		if n != nil {
-			scope.Item = n.item.get()
-		}
+		scope := d.static.of(n)
 		says := func(holder value.Value, name, want string) bool {
 			written, _ := holder.Get(name)
 			v, err := expr.Interpolate(written, scope)
 			return err == nil && v.Text == want
 		}
-		same := says(entry, "id", id) && (n == nil || says(entry, "type", n.Type))
+		same := says(entry, "id", id) && says(entry, "type", n.Type)
 		with, _ := entry.Get("with")
 		for name, text := range n.identifiers(scope) {
 			same = same && says(with, name, text)
@@ -154,9 +153,6 @@ func (d *decoder) checkPositions(id string, n *Node) error {
 
 // identifiers returns the identifiers of a node that has not been checked yet.
 func (n *Node) identifiers(scope expr.Scope) map[string]string {
-	if n == nil {
-		return nil
-	}
 	spec, known := n.newSpec()
 	if !known {
 		return nil
@@ -175,7 +171,7 @@ func (n *Node) identifiers(scope expr.Scope) map[string]string {
 // noteChange keeps the first sign that the stream is out of date, which explains whatever else is wrong.
 func (d *decoder) noteChange(cause error) error {
 	if d.changed == nil {
-		d.changed = &pin.Changed{User: d.user, Cause: cause.Error()}
+		d.changed = &pin.Changed{User: cmp.Or(d.title, d.user.Label()), Cause: cause.Error()}
 	}
 	return cause
 }

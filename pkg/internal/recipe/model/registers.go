@@ -1,7 +1,10 @@
 package model
 
 import (
+	"slices"
+
 	"github.com/sinter/sinter/pkg/internal/kind"
+	"github.com/sinter/sinter/pkg/internal/lang/expr"
 	"github.com/sinter/sinter/pkg/internal/syntax/diag"
 	"github.com/sinter/sinter/pkg/internal/syntax/value"
 )
@@ -25,10 +28,10 @@ func (c *compiler) declareRegister(d *draft, spec kind.Spec) error {
 	if d.LoopIndex != nil {
 		return diag.Errorf(written.At, "a looped command cannot register: remove register or loop")
 	}
-	if first, taken := c.registers[d.register]; taken {
+	if first, taken := c.registers[d.scope.address.ID(d.register)]; taken {
 		return diag.Errorf(written.At, "%q registers the name %q too%s: rename one", first.Label(), d.register, also(first.at))
 	}
-	c.registers[d.register] = d.Node
+	c.registers[d.scope.address.ID(d.register)] = d.Node
 	return nil
 }
 
@@ -41,4 +44,23 @@ func registersOf(edges []Edge) []*Node {
 		}
 	}
 	return all
+}
+
+// registersBehind lists the nodes whose results a name that n uses leads to. A register stays within its scope.
+func (n *Node) registersBehind(r expr.Reference) []*Node {
+	var all []*Node
+	for _, from := range n.reads {
+		if r.Root == "registers" && from.scope == n.scope && (r.Name == "" || r.Name == from.register) {
+			all = append(all, from)
+		}
+	}
+	return all
+}
+
+// registerAdvice explains a register that n depends on and still cannot read.
+func (n *Node) registerAdvice(name string) string {
+	if slices.ContainsFunc(n.reads, func(from *Node) bool { return from.register == name }) {
+		return " (it must be in the same recipe or component: a register does not cross a use)"
+	}
+	return ""
 }

@@ -3,12 +3,10 @@ package model
 import (
 	"errors"
 	"slices"
-	"strings"
 
 	"github.com/sinter/sinter/pkg/internal/kind"
 	"github.com/sinter/sinter/pkg/internal/lang/expr"
 	"github.com/sinter/sinter/pkg/internal/lang/template"
-	"github.com/sinter/sinter/pkg/internal/syntax/diag"
 	"github.com/sinter/sinter/pkg/internal/syntax/value"
 	"github.com/sinter/sinter/pkg/internal/target/change"
 	"github.com/sinter/sinter/pkg/internal/target/facts"
@@ -26,11 +24,10 @@ type Sources struct {
 // Run evaluates a program for one host. It is not safe for concurrent use.
 type Run struct {
 	program *Program
-	facts   value.Value
 	sources Sources
-	// vars is the program's, with the secret vars that have been decrypted so far.
-	vars    value.Value
-	results map[*Node]value.Value
+	env     environment
+	// known holds the late vars that have been worked out so far.
+	known map[*variable]bool
 }
 
 // Bound is a resource with all its values.
@@ -43,32 +40,50 @@ type Bound struct {
 
 // NewRun starts with no command having run, so every register is unknown.
 func NewRun(p *Program, host facts.Facts, sources Sources) *Run {
-	r := &Run{program: p, facts: host.Value(), sources: sources, vars: p.vars, results: map[*Node]value.Value{}}
-	if len(p.secrets) > 0 {
-		r.vars.Fields = slices.Clone(r.vars.Fields)
+	env := environment{facts: host.Value(), vars: map[*scope]value.Value{}, results: map[*Node]value.Value{}}
+	for _, s := range p.scopes {
+		if s.hasLate {
+			env.vars[s] = value.MapOf(slices.Clone(s.vars.Fields)...)
+		}
 	}
-	return r
+	return &Run{program: p, sources: sources, env: env, known: map[*variable]bool{}}
 }
 
 // Register offers a command's result to the resources that depend on it.
 func (r *Run) Register(n *Node, result value.Value) {
 	if n.register != "" {
-		r.results[n] = result
+		r.env.results[n] = result
 	}
 }
 
-// Condition evaluates a node's `when`, to a Bool or Unknown. Without one it is true.
+// Condition evaluates a node's `when`, after those of the uses around it, to a Bool or Unknown. Without any it is true.
 func (r *Run) Condition(n *Node) (value.Value, error) {
-	if !n.Conditional() {
-		return value.Boolean(true), nil
+	all := value.Boolean(true)
+	for _, guarded := range append(n.guards(), n) {
+		if !guarded.hasWhen() {
+			continue
+		}
+		err := r.prepareAll(guarded.scope, guarded.when.get(), true, false)
+		var holds value.Value
+		if err == nil {
+			holds, err = expr.Condition(guarded.when.get(), r.env.of(guarded))
+		}
+		switch {
+		case err != nil && all.Kind == value.Unknown:
+			return all, nil // an outer condition may yet spare it
+		case err != nil, holds.Kind == value.Bool && !holds.IsTrue():
+			return holds, err
+		case all.Kind != value.Unknown:
+			all = holds
+		}
 	}
-	return expr.Condition(n.when.get(), n.scope(r.vars, r.facts, r.results))
+	return all, nil
 }
 
 // Bind evaluates a node's fields and loads its content. It fails with
 // [kind.ErrUnknown] if any of that depends on a command that has not run.
 func (r *Run) Bind(n *Node) (b Bound, err error) {
-	in := &inputs{run: r, node: n, scope: n.scope(r.vars, r.facts, r.results), sensitive: n.Sensitive}
+	in := &inputs{run: r, node: n, scope: r.env.of(n), sensitive: n.Sensitive}
 	defer func() { b.Sensitive = in.sensitive }()
 	with, err := in.with()
 	if err != nil {
@@ -84,26 +99,6 @@ func (r *Run) Bind(n *Node) (b Bound, err error) {
 	b.Spec = spec
 	b.Resource, err = spec.Bind(in)
 	return b, err
-}
-
-// reveal decrypts the secret vars that a name leads to. Every scope of the run shares the result.
-func (r *Run) reveal(reference expr.Reference) error {
-	for _, name := range r.program.secretVars(reference) {
-		v := &r.vars.Fields[slices.IndexFunc(r.vars.Fields, func(f value.Field) bool { return f.Name == name })].Value
-		if v.Kind != value.Unknown {
-			continue
-		}
-		data, err := r.decrypt(r.program.secrets[name])
-		if err != nil {
-			return err
-		}
-		text, ended := strings.CutSuffix(string(data), "\n")
-		if ended {
-			text = strings.TrimSuffix(text, "\r")
-		}
-		v.Kind, v.Text = value.String, text
-	}
-	return nil
 }
 
 func (r *Run) decrypt(path string) ([]byte, error) {
@@ -129,20 +124,14 @@ func (in *inputs) with() (value.Value, error) {
 	with.Fields = slices.Clone(with.Fields)
 	// If the state cannot be evaluated, the loop below says so.
 	state, _ := with.Get("state")
+	in.run.prepareAll(in.node.scope, state, false, false)
 	state, _ = expr.Interpolate(state, in.scope)
 	absent, pending := state.Text == "absent", false
 	for i, f := range with.Fields {
 		m, _ := in.node.shape.Member(f.Name)
-		if m.Expression {
+		err := in.run.prepareAll(in.node.scope, f.Value, m.Expression, m.Secret && needed(m, absent) && state.Kind != value.Unknown)
+		if m.Expression && err == nil {
 			continue
-		}
-		var err error
-		if m.Secret && needed(m, absent) && state.Kind != value.Unknown {
-			eachReference(f.Value, false, func(r expr.Reference, _ diag.Position) {
-				if err == nil {
-					err = in.run.reveal(r)
-				}
-			})
 		}
 		if err == nil {
 			f.Value, err = interpolate(m, f.Value, in.scope)
@@ -174,13 +163,13 @@ func (in *inputs) Source(path string) (change.Content, error) {
 }
 
 func (in *inputs) Render(t kind.Template) (string, error) {
-	if len(in.run.program.secrets) > 0 {
+	if in.node.scope.hasLate {
 		references, err := template.References(t, in.node.root)
 		if err != nil {
 			return "", err
 		}
 		for _, r := range references {
-			if err := in.run.reveal(r); err != nil {
+			if err := in.run.prepare(in.node.scope, r, true); err != nil {
 				return "", err
 			}
 		}

@@ -3,7 +3,6 @@ package model
 import (
 	"github.com/sinter/sinter/pkg/internal/lang/expr"
 	"github.com/sinter/sinter/pkg/internal/syntax/value"
-	"github.com/sinter/sinter/pkg/internal/target/facts"
 )
 
 // SensitiveTexts lists, once each, the sensitive values that are known before
@@ -18,13 +17,16 @@ func (p *Program) SensitiveTexts(sources Sources) []string {
 			seen[text], all = true, append(all, text)
 		}
 	}
-	eachSensitive(p.vars, false, add)
+	for _, s := range p.scopes {
+		eachSensitive(s.vars, false, add)
+	}
+	static := beforeConnecting()
 	for _, n := range p.Nodes {
 		if !n.Sensitive {
 			continue
 		}
 		// What needs a host or a secret stays unknown here.
-		with, _ := expr.Interpolate(n.with, n.scope(p.vars, facts.Unknown(), nil))
+		with, _ := expr.Interpolate(n.with, static.of(n))
 		n.eachSensitiveField(with, add)
 		for _, path := range n.Secrets {
 			if sources.Secret == nil {
@@ -43,7 +45,7 @@ func (p *Program) SensitiveTexts(sources Sources) []string {
 		}
 	}
 	for _, h := range p.Handlers {
-		probes, _ := expr.Interpolate(value.ListOf(h.check, h.verify), expr.Scope{Vars: p.vars, Facts: facts.Unknown()})
+		probes, _ := expr.Interpolate(value.ListOf(h.check, h.verify), static.of(h.user))
 		for _, probe := range probes.Items {
 			args, _ := probe.Get("args")
 			eachSensitive(args, false, add)

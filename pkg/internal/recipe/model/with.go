@@ -10,20 +10,6 @@ import (
 	"github.com/sinter/sinter/pkg/internal/syntax/value"
 )
 
-// scope returns what a node's expressions see, given the results so far.
-func (n *Node) scope(vars, facts value.Value, results map[*Node]value.Value) expr.Scope {
-	registers := value.MapOf()
-	for _, from := range n.reads {
-		result, ran := results[from]
-		if !ran {
-			result = unknownResult
-		}
-		result.Sensitive = result.Sensitive || from.Sensitive
-		registers.Fields = append(registers.Fields, value.Field{Name: from.register, Value: result})
-	}
-	return expr.Scope{Vars: vars, Item: n.item.get(), Facts: facts, Registers: registers}
-}
-
 // validateField is the one field that may use {{ staged }}.
 const validateField = "validate"
 

@@ -49,7 +49,13 @@ func (f *Files) Hold(name string, data []byte) {
 	f.loaders.Store(name, sync.OnceValues(func() (value.Value, error) { return Parse(name, data) }))
 }
 
-var unescapePointer = strings.NewReplacer("~1", "/", "~0", "~")
+var (
+	escapePointer   = strings.NewReplacer("~", "~0", "/", "~1")
+	unescapePointer = strings.NewReplacer("~1", "/", "~0", "~")
+)
+
+// EscapePointer spells a key as one step of a JSON pointer.
+func EscapePointer(key string) string { return escapePointer.Replace(key) }
 
 // Lookup returns the part of a document that a JSON pointer (RFC 6901) names.
 func (f *Files) Lookup(file, pointer string) (value.Value, error) {

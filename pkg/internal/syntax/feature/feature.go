@@ -21,6 +21,15 @@ func define(name Name) Name {
 	return name
 }
 
+// Components is the vars record with a scope, which gives resources their own vars and a condition.
+var Components = define("components")
+
+// Computed is a var that has an expression.
+var Computed = define("computed")
+
+// Partial is the record of what --tags, --skip-tags and --only have left out.
+var Partial = define("partial")
+
 // Check fails if this release lacks a feature that a stream requires.
 func Check(requires *[]string) error {
 	if requires == nil {

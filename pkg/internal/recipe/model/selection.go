@@ -1,0 +1,222 @@
+package model
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/sinter/sinter/pkg/internal/lang/expr"
+	"github.com/sinter/sinter/pkg/internal/syntax/address"
+	"github.com/sinter/sinter/pkg/internal/syntax/diag"
+	"github.com/sinter/sinter/pkg/stream"
+)
+
+// Selection chooses the part of each recipe to run. It also keeps track of which of its
+// names have matched, so one Selection serves all the recipes and hosts of an invocation.
+type Selection struct {
+	Tags, SkipTags []string
+	// Only holds patterns for ids, in which * and ? are the only special characters.
+	Only []string
+
+	patterns []*regexp.Regexp
+	// tags and ids hold all that have been met, and matched the patterns that matched one.
+	tags, ids, matched map[string]bool
+	chosenAny          bool
+}
+
+// NewSelection takes the values of the three options, each a list with commas. It returns nil if none is given.
+func NewSelection(tags, skipTags, only []string) (*Selection, error) {
+	if len(tags)+len(skipTags)+len(only) == 0 {
+		return nil, nil
+	}
+	s := &Selection{tags: map[string]bool{}, ids: map[string]bool{}, matched: map[string]bool{}}
+	var err error
+	split := func(option string, lists []string) (names []string) {
+		for _, list := range lists {
+			for name := range strings.SplitSeq(list, ",") {
+				// An empty variable in a script must not turn part of a recipe into all of it.
+				if names = append(names, strings.TrimSpace(name)); strings.TrimSpace(name) == "" {
+					err = fmt.Errorf("%s has an empty name: give names, separated by commas", option)
+				}
+			}
+		}
+		return names
+	}
+	s.Tags, s.SkipTags, s.Only = split("--tags", tags), split("--skip-tags", skipTags), split("--only", only)
+	wildcards := strings.NewReplacer(`\*`, ".*", `\?`, ".")
+	for _, glob := range s.Only {
+		pattern, invalid := regexp.Compile("(?s)^" + wildcards.Replace(regexp.QuoteMeta(glob)) + "$")
+		if invalid != nil {
+			return nil, fmt.Errorf("--only %q is not UTF-8 text, as every id is", glob)
+		}
+		s.patterns = append(s.patterns, pattern)
+	}
+	return s, err
+}
+
+// Check fails if a name has matched nothing so far, or if nothing has been chosen.
+func (s *Selection) Check() error {
+	if s == nil {
+		return nil
+	}
+	var problems []error
+	for option, names := range [][]string{s.Tags, s.SkipTags} {
+		for _, name := range names {
+			if !s.tags[name] {
+				problems = append(problems, fmt.Errorf("%s: no resource has the tag %q%s", [...]string{"--tags", "--skip-tags"}[option], name, diag.Hint(name, slices.Sorted(maps.Keys(s.tags)))))
+			}
+		}
+	}
+	for _, glob := range s.Only {
+		if !s.matched[glob] {
+			problems = append(problems, fmt.Errorf("--only: %q matches no id%s", glob, diag.Hint(strings.TrimRight(glob, "/*"), slices.Sorted(maps.Keys(s.ids)))))
+		}
+	}
+	if problems == nil && !s.chosenAny {
+		return errors.New("--tags, --skip-tags and --only leave no resource between them: each narrows what the others select")
+	}
+	return errors.Join(problems...)
+}
+
+// names lists what --only may call a resource: its address and that of each use around it, with and without loop indexes.
+func (n *Node) names() []string {
+	var all []string
+	var bare address.Scope
+	var chain []*Node
+	for user := n; user != nil; user = user.scope.use {
+		chain = append(chain, user)
+	}
+	for _, user := range slices.Backward(chain) {
+		bare = bare.Address(user.address().Name, nil).Inside()
+		all = append(all, user.Label(), user.ID, string(bare))
+	}
+	return slices.Compact(all)
+}
+
+// judge reports whether the options ask for a resource, and whether they forbid it.
+func (s *Selection) judge(d *draft) (wants, skips bool) {
+	for _, tag := range d.tags {
+		s.tags[tag] = true
+	}
+	named := len(s.Only) == 0
+	if !named {
+		names := d.names()
+		for _, name := range names {
+			s.ids[name] = true
+		}
+		for i, pattern := range s.patterns {
+			if slices.ContainsFunc(names, pattern.MatchString) {
+				named, s.matched[s.Only[i]] = true, true
+			}
+		}
+	}
+	has := func(tag string) bool { return slices.Contains(d.tags, tag) }
+	return named && (len(s.Tags) == 0 || slices.ContainsFunc(s.Tags, has)), slices.ContainsFunc(s.SkipTags, has)
+}
+
+// noteNames tells the selection of the ids and tags that there are, also in loops that have no items.
+func (e *expander) noteNames() {
+	if s := e.recipe.Selection; s != nil {
+		for _, d := range slices.Concat(e.drafts, e.hollow) {
+			s.judge(d)
+		}
+	}
+}
+
+// choose marks the resources that the selection leaves out, and returns the others.
+func (e *expander) choose() []*draft {
+	s := e.recipe.Selection
+	if s == nil {
+		return e.drafts
+	}
+	for _, d := range e.hollow {
+		s.judge(d)
+	}
+	skipped, chosen := map[*Node]bool{}, map[*Node]bool{}
+	var queue []*Node
+	for _, d := range e.drafts {
+		wants, skips := s.judge(d)
+		if skipped[d.Node] = skips; wants && !skips {
+			chosen[d.Node], queue = true, append(queue, d.Node)
+		}
+	}
+	for i := 0; i < len(queue); i++ {
+		for _, edge := range queue[i].Edges {
+			if !skipped[edge.To] && !chosen[edge.To] {
+				chosen[edge.To], queue = true, append(queue, edge.To)
+			}
+		}
+	}
+	var kept []*draft
+	for _, d := range e.drafts {
+		if d.leftOut = !chosen[d.Node]; d.leftOut {
+			continue
+		}
+		kept, s.chosenAny = append(kept, d), true
+		for _, from := range d.registersUsed {
+			if skipped[from] {
+				e.blame(d, fmt.Errorf("--skip-tags leaves out %q, but %q needs its register %q: skip both, or neither", from.Label(), d.Label(), from.register))
+			}
+		}
+	}
+	return kept
+}
+
+// partialRecord says how much was left out, and which of that a change to the rest makes due.
+func (e *expander) partialRecord(kept []*draft) *stream.Partial {
+	s := e.recipe.Selection
+	if s == nil {
+		return nil
+	}
+	record := &stream.Partial{Tags: s.Tags, SkipTags: s.SkipTags, Only: s.Only, Selected: len(kept), LeftOut: len(e.drafts) - len(kept)}
+	for _, d := range e.drafts {
+		if !d.leftOut || !d.OnChange || d.off {
+			continue
+		}
+		waiting := stream.Waiting{ID: d.ID, LoopIndex: d.LoopIndex}
+		for _, l := range d.links {
+			if l.Kind == OnChange && e.keeps(l) {
+				waiting.OnChange = append(waiting.OnChange, l.name())
+			}
+		}
+		if waiting.OnChange == nil {
+			continue
+		}
+		if waiting.Item = e.encodeItem(d, d.Sensitive); d.State != nil && d.LoopIndex != nil {
+			waiting.Item = encode(expr.Literal(d.distinction()))
+		}
+		record.Waiting = append(record.Waiting, waiting)
+	}
+	return record
+}
+
+// keeps reports whether any of the resources that a link names are to run.
+func (e *expander) keeps(l Link) bool {
+	targets, _ := e.lookup(l.name())
+	return slices.ContainsFunc(targets, func(d *draft) bool { return !d.leftOut })
+}
+
+// readWaiting gives each node the keys of the resources that were left out, and that a change to it makes due.
+func (c *compiler) readWaiting(dec *decoder, record *stream.Partial) {
+	if record == nil {
+		return
+	}
+	for _, waiting := range record.Waiting {
+		n := &Node{Subject: stream.Subject{ID: waiting.ID, LoopIndex: waiting.LoopIndex}, scope: c.scopeOf(waiting.ID)}
+		dec.begin(n)
+		c.report(about(diag.Position{}, fmt.Sprintf("the waiting resource %q", n.Label()), c.readItem(dec, n, waiting.Item)))
+		keys := n.keys().list()
+		for _, name := range waiting.OnChange {
+			targets, _ := c.lookup(name)
+			c.countEdges(diag.Position{}, len(targets))
+			for _, d := range targets {
+				if !c.stopped {
+					d.Owes = append(d.Owes, keys...)
+				}
+			}
+		}
+	}
+}

@@ -1,0 +1,30 @@
+package stream
+
+import "encoding/json"
+
+// KindPartial is the kind of a [Partial] record.
+const KindPartial Kind = "partial"
+
+// Partial says that an execution has only the resources that --tags, --skip-tags and --only select.
+type Partial struct {
+	Execution
+	Tags     []string `json:"tags,omitempty"`
+	SkipTags []string `json:"skip_tags,omitempty"`
+	Only     []string `json:"only,omitempty"`
+	// Selected counts the resources that are in the stream, and LeftOut the recipe's others.
+	Selected int `json:"selected"`
+	LeftOut  int `json:"left_out"`
+	// Waiting lists those left out that a change to a selected one makes due. The target remembers that for a later apply.
+	Waiting []Waiting `json:"waiting,omitempty"`
+}
+
+// Kind returns [KindPartial].
+func (Partial) Kind() Kind { return KindPartial }
+
+// Waiting is what matters of a [Resource] with on_change that was left out.
+type Waiting struct {
+	ID        string          `json:"id"`
+	LoopIndex *int            `json:"loop_index,omitempty"`
+	Item      json.RawMessage `json:"item,omitempty"`
+	OnChange  []string        `json:"on_change"`
+}
