@@ -40,10 +40,11 @@ type Host struct {
 	KnownHosts string // a file with the host's Ed25519 key, for both links
 	Near, Far  *Link
 
-	dir     string
-	pid     int
-	keeper  *exec.Cmd
-	release io.Closer
+	moreLinks []*Link
+	dir       string
+	pid       int
+	keeper    *exec.Cmd
+	release   io.Closer
 }
 
 // Boot starts a fresh host and waits until all its services run. The host ends
@@ -148,7 +149,7 @@ func (h *Host) awaitSystemd() error {
 
 // Close stops the host and discards its disk.
 func (h *Host) Close() error {
-	for _, link := range []*Link{h.Near, h.Far} {
+	for _, link := range append(h.moreLinks, h.Near, h.Far) {
 		if link != nil {
 			link.close()
 		}

@@ -34,6 +34,13 @@ type Traffic struct {
 	Sent, Received int64 // bytes to and from the host
 }
 
+// AddLink opens one more link like Near, so that a host can pass for several. KnownHosts has no line for it.
+func (h *Host) AddLink() (*Link, error) {
+	l, err := h.newLink(0)
+	h.moreLinks = append(h.moreLinks, l)
+	return l, err
+}
+
 func (h *Host) newLink(rtt time.Duration) (*Link, error) {
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	if err != nil {

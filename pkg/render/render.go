@@ -4,6 +4,7 @@ package render
 
 import (
 	"io"
+	"iter"
 	"os"
 	"os/signal"
 	"syscall"
@@ -12,6 +13,7 @@ import (
 
 	"github.com/sinter/sinter/pkg/internal/output/contract"
 	"github.com/sinter/sinter/pkg/internal/output/html"
+	"github.com/sinter/sinter/pkg/internal/output/join"
 	"github.com/sinter/sinter/pkg/internal/output/markdown"
 	"github.com/sinter/sinter/pkg/internal/output/progress"
 	"github.com/sinter/sinter/pkg/internal/output/report"
@@ -26,15 +28,19 @@ func Main(args []string) int {
 	var options usage.Output
 	var own usage.Render
 	command := usage.RenderCommand(&options, &own)
-	if _, err := command.Parse(args); err != nil {
+	files, err := command.Parse(args)
+	if err != nil {
 		return usage.Exit(err)
 	}
-	if term.IsTerminal(int(os.Stdin.Fd())) {
-		return usage.Exit(command.Errorf("sinter-render reads a stream on standard input"))
+	if len(files) == 0 && term.IsTerminal(int(os.Stdin.Fd())) {
+		return usage.Exit(command.Errorf("sinter-render reads a stream on standard input, or from files"))
 	}
 	// Otherwise a closed standard error would end the run at its first line of progress.
 	signal.Ignore(syscall.SIGPIPE)
 	gc.Pace()
+	if len(files) > 0 {
+		return renderLines(options, join.Files(files), false, output(os.Stdout), output(os.Stderr), nil)
+	}
 	return render(options, os.Stdin, output(os.Stdout), output(os.Stderr), display(os.Stderr, own.Command))
 }
 
@@ -57,8 +63,15 @@ func display(f *os.File, command string) *progress.Display {
 	return nil
 }
 
-// render uses the display only for text.
 func render(options usage.Output, in io.Reader, out, errs terminal.Output, display *progress.Display) int {
+	return renderLines(options, report.Lines(in), isPipe(in), out, errs, display)
+}
+
+// lines is a stream that has been taken apart.
+type lines = iter.Seq2[stream.Line, error]
+
+// renderLines uses the display only for text. Live says that the run may still be going on.
+func renderLines(options usage.Output, in lines, live bool, out, errs terminal.Output, display *progress.Display) int {
 	run := &report.Run{Context: options.Verbose}
 	screen := terminal.Screen{Run: run, Out: out, Err: errs, Progress: display}
 	run.OwnFormats = ownFormats(options.Format, screen)
@@ -76,7 +89,7 @@ func render(options usage.Output, in io.Reader, out, errs terminal.Output, displ
 		errs.Warnings(run)
 		errs.BriefErrors(run)
 	case options.Changes:
-		renderText(screen, in, &terminal.Changes{Screen: screen, Replay: !isPipe(in)})
+		renderText(screen, in, &terminal.Changes{Screen: screen, Replay: !live})
 	default:
 		renderText(screen, in, &terminal.Text{Screen: screen, Verbose: options.Verbose})
 	}
@@ -87,11 +100,14 @@ func render(options usage.Output, in io.Reader, out, errs terminal.Output, displ
 func ownFormats(form string, screen terminal.Screen) map[stream.Mode]report.Format {
 	switch form {
 	case "json":
-		return map[stream.Mode]report.Format{stream.ModeFacts: &contract.Facts{Run: screen.Run, Out: screen.Out}}
+		return map[stream.Mode]report.Format{
+			stream.ModeFacts: &contract.Facts{Run: screen.Run, Out: screen.Out},
+			stream.ModeRun:   &contract.Command{JSON: contract.JSON{Run: screen.Run, Out: screen.Out}},
+		}
 	case "html", "markdown":
-		return map[stream.Mode]report.Format{stream.ModeFacts: nil}
+		return map[stream.Mode]report.Format{stream.ModeFacts: nil, stream.ModeRun: nil}
 	}
-	return map[stream.Mode]report.Format{stream.ModeFacts: &terminal.Facts{Screen: screen}}
+	return map[stream.Mode]report.Format{stream.ModeFacts: &terminal.Facts{Screen: screen}, stream.ModeRun: &terminal.Command{Screen: screen}}
 }
 
 // A textFormat prints while the run goes on.
@@ -100,11 +116,11 @@ type textFormat interface {
 	Follow(stream.Line) error
 }
 
-func renderText(screen terminal.Screen, in io.Reader, format textFormat) {
+func renderText(screen terminal.Screen, in lines, format textFormat) {
 	run := screen.Run
 	run.Format = format
 	var unwritten error
-	fault := run.Read(in, func(line stream.Line) error {
+	fault := run.ReadLines(in, func(line stream.Line) error {
 		// A mode's own printer may have taken the place of format.
 		if current, follows := run.Format.(textFormat); follows {
 			unwritten = current.Follow(line)
@@ -120,9 +136,9 @@ func renderText(screen terminal.Screen, in io.Reader, format textFormat) {
 }
 
 // renderDocument prints a form of report that needs the whole run.
-func renderDocument(run *report.Run, in io.Reader, format report.Format) {
+func renderDocument(run *report.Run, in lines, format report.Format) {
 	run.Format = format
-	run.Close(run.Read(in, nil))
+	run.Close(run.ReadLines(in, nil))
 	finish(run)
 }
 

@@ -22,6 +22,7 @@ func reportSchema() *node {
 		d.of(reflect.TypeFor[contract.AuditDocument]()),
 		d.of(reflect.TypeFor[contract.FleetDocument]()),
 		d.of(reflect.TypeFor[contract.FactsDocument]()),
+		d.of(reflect.TypeFor[contract.CommandDocument]()),
 		d.of(reflect.TypeFor[listing.Document]()),
 	)
 	d.definitions["diffObject"].AllOf = []*node{

@@ -38,7 +38,7 @@ type Forced struct {
 // Render holds what the umbrella tells sinter-render.
 type Render struct {
 	// Command names the run for progress that comes before the stream does so.
-	Command string `long:"command" hidden:"true" choice:"plan" choice:"apply" choice:"audit" choice:"revert" choice:"facts"`
+	Command string `long:"command" hidden:"true" choice:"plan" choice:"apply" choice:"audit" choice:"revert" choice:"facts" choice:"run"`
 }
 
 // ResolveCommand is the command line of sinter-resolve.
@@ -80,9 +80,12 @@ func ApplyCommand(own *Apply, hosts *Hosts, changes *Changes) Command {
 // RenderCommand is the command line of sinter-render.
 func RenderCommand(output *Output, own *Render) Command {
 	return Command{
-		Name:    "sinter-render",
+		Name: "sinter-render", Operands: "[FILE...]", Max: Many,
 		Summary: "Print the report of a stream, and exit with the code of its run",
-		Example: "sinter-render --format html <plan.ndjson >plan.html",
+		Details: "It reads standard input, or joins the files of a run's shares into one report. " +
+			"A share that is missing, repeated, cut short or of another run makes the exit code 6.",
+		Example: `sinter-render --format html <plan.ndjson >plan.html
+			sinter-render --changes out/*.ndjson`,
 		Options: []any{output, own},
 	}
 }

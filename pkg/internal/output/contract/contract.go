@@ -125,6 +125,7 @@ type FleetDocument struct {
 	Bundle     *stream.Bundle      `json:"bundle"`
 	Inventory  *string             `json:"inventory"`
 	Resolution *[]stream.Selection `json:"resolution"`
+	Shard      *stream.Shard       `json:"shard,omitempty"`
 	Warnings   []stream.Warning    `json:"warnings,omitempty"`
 	Executions []executionObject   `json:"executions"`
 }

@@ -44,14 +44,18 @@ func Document(in io.Reader) (json.RawMessage, error) {
 
 // Take implements [report.Format].
 func (j *JSON) Take(e *report.Execution) {
-	if j.encoded == nil {
-		j.encoded = map[*report.Execution]spool.Span{}
-	}
 	object := executionOf(j.Run, e)
 	if !j.Run.Fleet() {
 		j.first = object.Result
 	}
-	j.encoded[e] = j.objects.Put(encode(object, executionIndent))
+	j.keep(e, encode(object, executionIndent))
+}
+
+func (j *JSON) keep(e *report.Execution, object []byte) {
+	if j.encoded == nil {
+		j.encoded = map[*report.Execution]spool.Span{}
+	}
+	j.encoded[e] = j.objects.Put(object)
 }
 
 // Finish implements [report.Format].
@@ -59,7 +63,7 @@ func (j *JSON) Finish() error {
 	r, out := j.Run, bufio.NewWriterSize(j.Out, 64<<10)
 	switch {
 	case r.Ran() && r.Fleet():
-		if err := j.writeFleet(out); err != nil {
+		if err := j.writeFilled(out, encode(fleetDocument(r), ""), "executions"); err != nil {
 			return err
 		}
 	// A single target's document has no exit code of its own, so its status must stand for the run's.
@@ -70,6 +74,10 @@ func (j *JSON) Finish() error {
 	default:
 		return nil
 	}
+	return endDocument(out)
+}
+
+func endDocument(out *bufio.Writer) error {
 	out.WriteByte('\n')
 	if err := out.Flush(); err != nil {
 		return fmt.Errorf("cannot write the report: %w", err)
@@ -79,12 +87,13 @@ func (j *JSON) Finish() error {
 
 const executionIndent = "    "
 
-// writeFleet puts the executions into the document's empty array, holding one at a time in memory.
-func (j *JSON) writeFleet(out *bufio.Writer) error {
-	const opening = "\n  \"executions\": ["
-	before, after, _ := bytes.Cut(encode(fleetDocument(j.Run), ""), []byte(opening))
+// writeFilled puts each execution's object into the document's empty array of that name, holding one at a time in memory.
+func (j *JSON) writeFilled(out *bufio.Writer, document []byte, array string) error {
+	opening := fmt.Sprintf("\n  %q: [", array)
+	before, after, _ := bytes.Cut(document, []byte(opening))
 	out.Write(before)
-	separator := opening
+	out.WriteString(opening)
+	separator := ""
 	for _, e := range j.Run.Executions {
 		object, err := j.objects.Get(j.encoded[e])
 		if err != nil {

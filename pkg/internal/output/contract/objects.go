@@ -27,7 +27,7 @@ func Validation(r *report.Run) ValidateDocument {
 
 // fleetDocument leaves the executions out, since they are encoded one by one.
 func fleetDocument(r *report.Run) FleetDocument {
-	doc := FleetDocument{Mode: r.Mode, Revert: r.Revert, ExitCode: r.Code(), Warnings: warningsOf(r), Executions: []executionObject{}}
+	doc := FleetDocument{Mode: r.Mode, Revert: r.Revert, ExitCode: r.Code(), Shard: r.Shard, Warnings: warningsOf(r), Executions: []executionObject{}}
 	if r.Invocation == nil {
 		return doc
 	}

@@ -42,6 +42,9 @@ func (d *Display) count(run *report.Run, e *report.Execution) {
 	}
 	if c.done+c.notRun < c.total {
 		d.style.update(s)
+		if d.rolling && len(c.running) == 0 {
+			d.style.hide() // the commands between batches write to the same terminal
+		}
 		return
 	}
 	word := closingWord(c.code)

@@ -35,6 +35,8 @@ type Display struct {
 
 	// resolving says that target resolution has shown progress and its scope is not yet closed.
 	resolving bool
+	// rolling says that the run goes in batches.
+	rolling bool
 	// hosts counts the executions of each recipe in a parallel run.
 	hosts map[string]*hostCount
 }
@@ -93,6 +95,8 @@ func (d *Display) Around(print func()) {
 func (d *Display) before(run *report.Run, line stream.Line) {
 	e := run.Find(line.Execution)
 	switch {
+	case line.Kind == stream.KindBatch:
+		d.rolling = true
 	case line.Kind == stream.KindProgress:
 		d.progress(run, e, line)
 	case line.Kind == stream.KindRun && d.resolving:

@@ -22,6 +22,8 @@ type Body struct {
 	Reverted []stream.Reverted
 
 	FactValues stream.FactValues
+	// Output is that of an ad hoc command, if any came back.
+	Output *stream.Output
 
 	// Reloads happen between resources and are listed after them, so their entries are held back.
 	heldReloads []Entry
@@ -35,6 +37,8 @@ func (e *Execution) decode(line stream.Line) error {
 		return line.Decode(&e.Facts)
 	case stream.KindFactValues:
 		return line.Decode(&e.FactValues)
+	case stream.KindOutput:
+		return setRecord(line, &e.Output)
 	case stream.KindBackupResult:
 		return setRecord(line, &e.Backup)
 	case stream.KindAttempt:

@@ -49,6 +49,7 @@ var statusesOf = map[stream.Mode][]stream.Status{
 	stream.ModeApply: {stream.StatusSuccess, stream.StatusPlanError, stream.StatusApplyFailed, stream.StatusIndeterminate},
 	stream.ModeAudit: {stream.StatusNoDrift, stream.StatusDrift, stream.StatusIndeterminate},
 	stream.ModeFacts: {stream.StatusSuccess},
+	stream.ModeRun:   {stream.StatusSuccess, stream.StatusApplyFailed, stream.StatusIndeterminate},
 }
 
 // describe takes in one of resolve's records.

@@ -1,9 +1,25 @@
 package report
 
 import (
+	"errors"
+	"io"
+	"iter"
+
 	"github.com/sinter/sinter/pkg/internal/output/spool"
 	"github.com/sinter/sinter/pkg/stream"
 )
+
+// Lines yields the records of a stream and, if it is not whole, an error.
+func Lines(in io.Reader) iter.Seq2[stream.Line, error] {
+	return func(yield func(stream.Line, error) bool) {
+		for reader := stream.NewReader(in); ; {
+			line, err := reader.Next()
+			if errors.Is(err, io.EOF) || !yield(line, err) || err != nil {
+				return
+			}
+		}
+	}
+}
 
 // recordOf is a pointer to the record type T.
 type recordOf[T any] interface {

@@ -10,6 +10,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"iter"
 
 	"github.com/sinter/sinter/pkg/internal/output/spool"
 	"github.com/sinter/sinter/pkg/internal/process/exit"
@@ -41,6 +42,9 @@ type Run struct {
 	Invocation *stream.Invocation
 	Selections []stream.Selection
 	Validated  []stream.Validated
+	// Shard is set for one share that is shown by itself, and AdHoc for the command of sinter run.
+	Shard *stream.Shard
+	AdHoc *stream.Command
 	// Executions are in the order of their target records, whenever they ran.
 	Executions []*Execution
 	// Errors holds the stream's error records, and what was wrong with the stream itself.
@@ -60,12 +64,12 @@ type Run struct {
 
 // Read adds each record of a stream, and then passes it to follow. Its error is for [Run.Close].
 func (r *Run) Read(in io.Reader, follow func(stream.Line) error) error {
-	reader := stream.NewReader(in)
-	for {
-		line, err := reader.Next()
-		if errors.Is(err, io.EOF) {
-			return nil
-		}
+	return r.ReadLines(Lines(in), follow)
+}
+
+// ReadLines is [Run.Read] for a stream that has been taken apart.
+func (r *Run) ReadLines(lines iter.Seq2[stream.Line, error], follow func(stream.Line) error) error {
+	for line, err := range lines {
 		if err == nil {
 			err = r.Add(line)
 		}
@@ -76,6 +80,7 @@ func (r *Run) Read(in io.Reader, follow func(stream.Line) error) error {
 			return err
 		}
 	}
+	return nil
 }
 
 // Add takes in one record. After an error, pass it to [Run.Close].
@@ -97,6 +102,10 @@ func (r *Run) Add(line stream.Line) error {
 		return appendRecord(line, &r.Selections)
 	case stream.KindValidated:
 		return appendRecord(line, &r.Validated)
+	case stream.KindShard:
+		return r.noteShard(line)
+	case stream.KindCommand:
+		return setRecord(line, &r.AdHoc)
 	case stream.KindRun:
 		return r.begin(line)
 	case stream.KindTarget:
@@ -106,7 +115,7 @@ func (r *Run) Add(line stream.Line) error {
 			return e.describe(line)
 		}
 	case stream.KindStart, stream.KindFacts, stream.KindFactValues, stream.KindBackupResult, stream.KindAttempt, stream.KindResult,
-		stream.KindReload, stream.KindHandlerResult, stream.KindReverted, stream.KindOutcome:
+		stream.KindReload, stream.KindHandlerResult, stream.KindReverted, stream.KindOutput, stream.KindOutcome:
 		return r.record(line)
 	}
 	return nil
@@ -132,6 +141,14 @@ func (r *Run) begin(line stream.Line) error {
 		r.Format = format
 	}
 	r.Run = run
+	return nil
+}
+
+func (r *Run) noteShard(line stream.Line) error {
+	if err := setRecord(line, &r.Shard); err != nil {
+		return err
+	}
+	r.Remarks = append(r.Remarks, fmt.Sprintf("this is only share %d/%d of the selected hosts: give sinter-render the files of all shares for the whole run", r.Shard.Index, r.Shard.Count))
 	return nil
 }
 
@@ -187,7 +204,7 @@ func (r *Run) Close(fault error) {
 	case unfinished > 0:
 		r.Fail(fmt.Errorf("the stream gives no outcome for %d of %d execution(s)", unfinished, len(r.Executions)))
 	case len(r.Errors) > 0, r.Mode == "" && len(r.Validated) > 0:
-	case len(r.Executions) == 0:
+	case len(r.Executions) == 0 && r.Shard == nil:
 		r.refuse("the stream holds no execution: check what the filters let through")
 	case r.Mode == "":
 		r.refuse("no host stage has seen these targets: put sinter-observe or sinter-apply before sinter-render")
@@ -208,8 +225,8 @@ func (r *Run) Code() int {
 	return code
 }
 
-// Ran says whether a host stage took on any execution.
-func (r *Run) Ran() bool { return r.Mode != "" && len(r.Executions) > 0 }
+// Ran says whether a host stage took on any execution, or a share that has none.
+func (r *Run) Ran() bool { return r.Mode != "" && (len(r.Executions) > 0 || r.Shard != nil) }
 
 // Fleet says whether the report takes the form that covers several executions.
 func (r *Run) Fleet() bool {

@@ -118,7 +118,11 @@ func (r *Run) Summarize() Summary {
 			s.Status = e.Outcome.Status
 		}
 	}
-	if s.Status == "" {
+	switch {
+	case s.Status != "":
+	case code == exit.OK: // a share with no host
+		s.Status = statusesOf[r.Mode][0]
+	default:
 		s.Status = stream.StatusError
 	}
 	for _, h := range s.Hosts {

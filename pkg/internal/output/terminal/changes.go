@@ -180,6 +180,11 @@ func (p *printer) groupHeader(r *report.Run, g report.Group) {
 		return
 	}
 	p.line("== %s @ %d hosts: %s ==", g[0].Target.Recipe, len(g), verdict)
+	p.wrapped(names)
+}
+
+// wrapped lists names on as many lines as they need.
+func (p *printer) wrapped(names []string) {
 	line := names[0]
 	for _, name := range names[1:] {
 		if len(line)+len(", ")+len(name) >= namesWidth {
