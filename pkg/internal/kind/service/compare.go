@@ -3,28 +3,19 @@ package service
 import (
 	"fmt"
 	"strconv"
+	"strings"
 
 	"github.com/sinter/sinter/pkg/internal/kind"
 	"github.com/sinter/sinter/pkg/internal/kind/systemd"
 	"github.com/sinter/sinter/pkg/internal/target/host"
 )
 
-// The dimensions of a service.
+// The dimensions of a service, besides its state. A restart or a reload that is due has its own name for one.
 const (
-	stateDimension   = "state"
-	enabledDimension = "enabled"
-	restartDimension = "restart"
+	enabledDimension  = "enabled"
+	wantedByDimension = "wanted_by"
+	maskedDimension   = "masked"
 )
-
-// fixedAtBoot explains the states of a unit file that neither enable nor disable changes.
-var fixedAtBoot = map[string]string{
-	"static":    "it is static: it has no [Install] section, and starts only when another unit wants it",
-	"indirect":  "it is indirect: it is enabled through other units, such as its socket",
-	"generated": "it is generated: its source, such as fstab or an init script, decides whether it starts at boot",
-	"transient": "it is transient: it has no unit file, and is gone at the next boot",
-	"alias":     "it is an alias: it is enabled through the unit that it stands for",
-	"":          "it has no unit file",
-}
 
 func (s service) Compare(h *host.State) (kind.Comparison, error) {
 	var c kind.Comparison
@@ -37,8 +28,13 @@ func (s service) Compare(h *host.State) (kind.Comparison, error) {
 	}
 	s.compareState(unit, &c)
 	if s.Enabled != nil {
-		s.compareBoot(unit, &c)
+		boot, err := systemd.BootOf(h, s.Unit())
+		if err != nil {
+			return c, err
+		}
+		s.compareBoot(unit, boot, &c)
 	}
+	s.compareMask(unit, &c)
 	if !unit.Found() && len(c.Differences) == 0 {
 		c.Notes = append(c.Notes, "the unit "+s.Unit()+" does not exist")
 	}
@@ -50,14 +46,14 @@ func (s service) Compare(h *host.State) (kind.Comparison, error) {
 
 func (s service) compareState(unit systemd.Unit, c *kind.Comparison) {
 	switch observed := activity(unit); {
+	case s.State != stopped && observed == running && s.due != "":
+		c.Differ(s.due, "pending", "done")
 	case s.State == "":
-	case s.State == running && observed == running && s.restart:
-		c.Differ(restartDimension, "pending", "done")
 	case s.State == running && observed == stopped && !unit.Found():
-		c.Differ(stateDimension, "not found", running)
+		c.Differ(kind.StateDimension, "not found", running)
 	case observed == "failed" && s.function == "service.dead":
 	case observed != s.State:
-		c.Differ(stateDimension, observed, s.State)
+		c.Differ(kind.StateDimension, observed, s.State)
 	}
 }
 
@@ -72,17 +68,31 @@ func activity(unit systemd.Unit) string {
 	return unit.ActiveState
 }
 
-func (s service) compareBoot(unit systemd.Unit, c *kind.Comparison) {
-	// Enabled-runtime does not count: it ends with the next boot.
-	enabled := unit.UnitFileState == "enabled"
-	why, fixed := fixedAtBoot[unit.UnitFileState]
+func (s service) compareBoot(unit systemd.Unit, boot systemd.Boot, c *kind.Comparison) {
 	switch {
-	case fixed && unit.Found() && (!*s.Enabled || unit.UnitFileState == "static" && s.function == "service.enabled"):
-		c.Notes = append(c.Notes, fmt.Sprintf("%s can be neither enabled nor disabled, as %s", s.Unit(), why))
-	case enabled == *s.Enabled:
-	case enabled, unit.UnitFileState == "disabled", unit.UnitFileState == "":
-		c.Differ(enabledDimension, strconv.FormatBool(enabled), strconv.FormatBool(*s.Enabled))
+	case s.unmasks(unit):
+		// The mask hides whether it is enabled.
+		c.Differ(enabledDimension, "unknown while it is masked", strconv.FormatBool(*s.Enabled))
+	case boot.Fixed != "" && unit.Found() && (!*s.Enabled || unit.UnitFileState == "static" && s.function == "service.enabled"):
+		c.Notes = append(c.Notes, fmt.Sprintf("%s can be neither enabled nor disabled, as %s", s.Unit(), boot.Fixed))
+	case *s.Enabled && boot.Unlinked != nil:
+		names := strings.Join(boot.Unlinked, ", ")
+		c.Differ(wantedByDimension, "not "+names, names)
+	case boot.Starts == *s.Enabled:
+	case boot.Starts, unit.UnitFileState == "disabled", unit.UnitFileState == "":
+		c.Differ(enabledDimension, strconv.FormatBool(boot.Starts), strconv.FormatBool(*s.Enabled))
 	default:
 		c.Differ(enabledDimension, "false ("+unit.UnitFileState+")", "true")
+	}
+}
+
+func (s service) unmasks(unit systemd.Unit) bool {
+	return s.Masked != nil && !*s.Masked && unit.LoadState == "masked"
+}
+
+// compareMask takes a mask that ends with the next boot for one that must go, but not for one that is there.
+func (s service) compareMask(unit systemd.Unit, c *kind.Comparison) {
+	if s.unmasks(unit) || s.Masked != nil && *s.Masked && unit.UnitFileState != "masked" {
+		c.Differ(maskedDimension, strconv.FormatBool(!*s.Masked), strconv.FormatBool(*s.Masked))
 	}
 }

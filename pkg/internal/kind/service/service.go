@@ -20,6 +20,7 @@ type spec struct {
 	Name    systemd.UnitName `field:"name,required,identifier" doc:"The unit. Without a type, it is a .service."`
 	State   string           `field:"state,public" enum:"running,stopped" doc:"Whether it runs. Unset leaves that alone."`
 	Enabled *bool            `field:"enabled,public" doc:"Whether it starts at boot. Unset leaves that alone."`
+	Masked  *bool            `field:"masked,public" doc:"Whether nothing can start it. Unset leaves that alone."`
 
 	// function is that of a state file, or "" in a recipe.
 	function string
@@ -33,8 +34,11 @@ var Kind = kind.Kind{
 }
 
 func (s *spec) Check(with value.Value) error {
-	if !with.Has("state") && !with.Has("enabled") {
-		return diag.Errorf(with.At, "a service needs state, enabled or both: add one")
+	switch {
+	case !with.Has("state") && !with.Has("enabled") && !with.Has("masked"):
+		return diag.Errorf(with.At, "a service needs state, enabled or masked: add one")
+	case s.Masked != nil && *s.Masked && (s.State == running || s.Enabled != nil && *s.Enabled):
+		return diag.Errorf(with.At, "a masked service can be neither running nor enabled: remove one of them")
 	}
 	return nil
 }
@@ -52,7 +56,11 @@ func (s *spec) Restartable() bool { return s.function == "service.running" }
 
 func (s *spec) Unit() string { return s.Name.Full() }
 
-func (s *spec) Observe(q *host.Query) { systemd.Units.Ask(q, s.Unit()) }
+func (s *spec) Observe(q *host.Query) {
+	if systemd.Units.Ask(q, s.Unit()); s.Enabled != nil {
+		systemd.AskBoot(q, s.Unit())
+	}
+}
 
 func (s *spec) Bind(in kind.Inputs) (kind.Resource, error) {
 	return service{spec: s, sensitive: in.Sensitive()}, nil
@@ -61,13 +69,13 @@ func (s *spec) Bind(in kind.Inputs) (kind.Resource, error) {
 type service struct {
 	*spec
 	sensitive bool
-	// restart says that a watched state changed.
-	restart bool
+	// due is the restart or the reload that a change elsewhere calls for.
+	due string
 }
 
 func (s service) Stopped() (_, declared bool) { return s.State == stopped, s.State != "" }
 
 func (s service) Restarting() kind.Resource {
-	s.restart = true
+	s.due = kind.Restart
 	return s
 }

@@ -18,9 +18,15 @@ func (s service) Steps(h *host.State, c kind.Comparison) ([]change.Step, error) 
 	if err != nil {
 		return nil, err
 	}
+	var boot systemd.Boot
+	if s.Enabled != nil {
+		if boot, err = systemd.BootOf(h, s.Unit()); err != nil {
+			return nil, err
+		}
+	}
 	var steps []change.Step
 	for _, verb := range s.verbs(c) {
-		if err := obstacle(verb, unit); err != nil {
+		if err := s.obstacle(verb, unit, boot); err != nil {
 			return nil, fmt.Errorf("cannot %s %s: %w", verb, s.Unit(), err)
 		}
 		steps = append(steps, systemd.Job{Verb: verb, Unit: s.Unit(), Sensitive: s.sensitive, KeepName: s.State == running})
@@ -28,18 +34,23 @@ func (s service) Steps(h *host.State, c kind.Comparison) ([]change.Step, error) 
 	return steps, nil
 }
 
-// verbs puts boot enablement before a start, and after a stop.
+// verbs puts the mask and boot enablement before a start, and after a stop.
 func (s service) verbs(c kind.Comparison) []string {
 	var verbs []string
 	for _, d := range c.Differences {
 		switch {
-		case d.Dimension == restartDimension:
-			verbs = append(verbs, systemd.Restart)
+		case d.Dimension == systemd.Restart, d.Dimension == systemd.Reload:
+			verbs = append(verbs, d.Dimension)
+		case d.Dimension == maskedDimension && *s.Masked:
+			verbs = append(verbs, systemd.Mask)
+		case d.Dimension == maskedDimension:
+		case d.Dimension == wantedByDimension:
+			verbs = append(verbs, systemd.Reenable)
 		case d.Dimension == enabledDimension && *s.Enabled:
 			verbs = append(verbs, systemd.Enable)
 		case d.Dimension == enabledDimension:
 			verbs = append(verbs, systemd.Disable)
-		case d.Dimension != stateDimension:
+		case d.Dimension != kind.StateDimension:
 		case s.State == running:
 			verbs = append(verbs, systemd.Start)
 		case d.Observed == "failed":
@@ -51,27 +62,29 @@ func (s service) verbs(c kind.Comparison) []string {
 	if s.State == running {
 		slices.Reverse(verbs)
 	}
+	if c.Differs(maskedDimension) && !*s.Masked {
+		verbs = slices.Insert(verbs, 0, systemd.Unmask)
+	}
 	return verbs
 }
 
-func obstacle(verb string, unit systemd.Unit) error {
-	why, fixed := fixedAtBoot[unit.UnitFileState]
+func (s service) obstacle(verb string, unit systemd.Unit, boot systemd.Boot) error {
 	switch {
-	case verb != systemd.Start && verb != systemd.Restart && verb != systemd.Enable:
+	case verb != systemd.Start && verb != systemd.Restart && verb != systemd.Enable, s.unmasks(unit):
 		return nil
 	case !unit.Found():
 		return systemd.ErrMissing
 	case unit.LoadState == "masked":
 		return systemd.ErrMasked
-	case verb == systemd.Enable && fixed:
-		return fmt.Errorf("%s (leave its enablement undeclared)", why)
+	case verb == systemd.Enable && boot.Fixed != "":
+		return fmt.Errorf("%s (leave its enablement undeclared)", boot.Fixed)
 	}
 	return nil
 }
 
 var pastTense = map[string]string{
 	systemd.Start: "started", systemd.Stop: "stopped", systemd.Restart: "restarted",
-	systemd.Enable: "enabled", systemd.Disable: "disabled",
+	systemd.Enable: "enabled", systemd.Disable: "disabled", systemd.Reenable: "enabled",
 }
 
 // details describes the steps for a state file's report.

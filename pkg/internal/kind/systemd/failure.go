@@ -37,7 +37,7 @@ func parseAccount(text string) account {
 // The causes that a plan can see coming too.
 var (
 	ErrMissing = errors.New("the unit does not exist (check its name, or install it before this resource)")
-	ErrMasked  = errors.New("the unit is masked (run systemctl unmask on it first)")
+	ErrMasked  = errors.New("the unit is masked (declare masked: false, or run systemctl unmask on it first)")
 )
 
 func (j Job) failure(a account) error {

@@ -22,6 +22,10 @@ const (
 	Reload  = "reload"
 	Enable  = "enable"
 	Disable = "disable"
+	// Reenable replaces the links that enable a unit by those that its file now asks for.
+	Reenable = "reenable"
+	Mask     = "mask"
+	Unmask   = "unmask"
 	// ResetFailed stops nothing, so there is nothing to undo.
 	ResetFailed = "reset-failed"
 )
@@ -53,8 +57,13 @@ func (j Job) Predict(s *host.State) {
 		unit.ActiveState = "active"
 	case Stop, ResetFailed:
 		unit.ActiveState = "inactive"
-	case Enable:
+	case Enable, Reenable:
 		unit.UnitFileState = "enabled"
+		installs.Predict(s, name, install{})
+	case Mask:
+		unit.LoadState, unit.UnitFileState = "masked", "masked"
+	case Unmask:
+		unit.LoadState, unit.UnitFileState = "loaded", "disabled"
 	case Disable:
 		unit.UnitFileState = "disabled"
 	}
@@ -77,7 +86,7 @@ func (j Job) Perform(c change.Target) (change.Report, error) {
 	}
 	var report change.Report
 	switch id := a.properties["Id"]; {
-	case id == j.Unit:
+	case id == j.Unit, j.Verb == Mask, j.Verb == Unmask:
 	case j.Verb == Enable, j.Verb == Disable:
 		report.Notes = append(report.Notes, fmt.Sprintf("%sd %s, which %s stands for", j.Verb, id, j.Unit))
 	default:

@@ -83,7 +83,10 @@ settle() {
 }
 
 look
-! is LoadState not-found || [ "$verb" = stop ] || [ "$verb" = reset-failed ] || logs='' fail missing
+case $verb in
+stop | reset-failed | mask | unmask) ;;
+*) ! is LoadState not-found || logs='' fail missing ;;
+esac
 case $verb in
 start | restart)
 	! is LoadState masked || logs='' fail masked
@@ -108,21 +111,31 @@ stop | reset-failed)
 		if systemctl --quiet is-active -- "$trigger"; then printf 'ActiveTrigger=%s\n' "$trigger"; fi
 	done
 	;;
-enable | disable)
+mask)
+	logs='' control mask
+	;;
+unmask)
+	logs=''
+	[ ! -L "/run/systemd/system/$unit" ] || said=$(systemctl --no-ask-password --quiet --runtime unmask -- "$unit" 2>&1) || fail refused
+	control unmask
+	;;
+enable | disable | reenable)
 	# Systemctl refuses to enable an alias, so the unit goes by its own name.
 	get Id
 	link=/etc/systemd/system/$unit unit=$value logs='' target=''
 	# Disabling also removes the link that gives the unit this name.
-	if [ "$verb" = disable ] && [ -L "$link" ]; then
+	if [ "$verb" != enable ] && [ -L "$link" ]; then
 		if [ "${link##*/}" = "$unit" ]; then
 			target=$(readlink -- "$link")
-		elif [ -n "$keep_name" ]; then
+		elif [ -n "$keep_name" ] && [ "$verb" = disable ]; then
 			fail alias
 		fi
 	fi
-	control "$verb"
+	if [ "$verb" = enable ]; then control enable; else control disable; fi
 	if [ -n "$target" ] && [ ! -L "$link" ]; then
 		said=$(ln -s -- "$target" "$link" 2>&1 && systemctl --no-ask-password daemon-reload 2>&1) || fail refused
 	fi
+	# Systemctl's own reenable would lose such a link too.
+	[ "$verb" != reenable ] || control enable
 	;;
 esac

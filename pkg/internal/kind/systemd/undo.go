@@ -27,7 +27,7 @@ func (u *JobUndo) signalled() bool { return u.WasRunning && (u.Verb == Restart |
 
 // Traits implements [change.Undo].
 func (u *JobUndo) Traits() change.UndoTraits {
-	traits := change.UndoTraits{Name: "job", Thing: Thing(u.Unit), Late: u.signalled() || u.Verb == Stop}
+	traits := change.UndoTraits{Name: "job", Thing: Thing(u.Unit), Late: u.signalled() || u.Verb == Stop || u.Verb == Reenable}
 	if u.signalled() {
 		traits.Debt = Debt(u.Unit, u.Verb)
 	}
@@ -43,7 +43,13 @@ func (u *JobUndo) Reverse(s *host.State, r change.Revert) (change.Reversal, erro
 	if err != nil {
 		return change.Reversal{}, err
 	}
-	verb := u.opposite(unit, r)
+	var boot Boot
+	if u.Verb == Enable || u.Verb == Disable || u.Verb == Reenable {
+		if boot, err = BootOf(s, u.Unit); err != nil {
+			return change.Reversal{}, err
+		}
+	}
+	verb := u.opposite(unit, boot, r)
 	// A unit that is left stopped owes nothing either.
 	reversal := change.Reversal{SelfVerifying: true, Pays: verb != "" || !unit.Running()}
 	if verb != "" {
@@ -53,7 +59,7 @@ func (u *JobUndo) Reverse(s *host.State, r change.Revert) (change.Reversal, erro
 }
 
 // opposite returns the verb that takes the job back, or "" if there is no call for one.
-func (u *JobUndo) opposite(unit Unit, r change.Revert) string {
+func (u *JobUndo) opposite(unit Unit, boot Boot, r change.Revert) string {
 	first, _ := r.First.(*JobUndo)
 	ranBefore := first != nil && first.WasRunning
 	switch {
@@ -69,10 +75,16 @@ func (u *JobUndo) opposite(unit Unit, r change.Revert) string {
 		return Stop
 	case u.Verb == Stop && ranBefore && !unit.Running():
 		return Start
-	case u.Verb == Enable && unit.UnitFileState == "enabled":
+	case u.Verb == Enable && boot.Starts:
 		return Disable
-	case u.Verb == Disable && unit.UnitFileState == "disabled":
+	case u.Verb == Disable && !boot.Starts && boot.Fixed == "" && unit.LoadState != "masked":
 		return Enable
+	case u.Verb == Reenable && boot.Unlinked != nil:
+		return Reenable
+	case u.Verb == Mask && unit.LoadState == "masked":
+		return Unmask
+	case u.Verb == Unmask && unit.LoadState != "masked":
+		return Mask
 	}
 	return ""
 }

@@ -11,6 +11,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/sinter/sinter/pkg/internal/target/host"
+
 	"github.com/sinter/sinter/pkg/internal/target/shell"
 )
 
@@ -30,9 +32,13 @@ type Command struct {
 	// Dir defaults to the account's home.
 	Dir     string
 	Timeout time.Duration
+	// Stdin is the input of [Changer.Run].
+	Stdin string
+	// As is the account to run as, with its groups and home, if that is not our own. It takes root.
+	As *host.User
 }
 
-// Run runs any program, with empty input. It returns when the program does,
+// Run runs any program. It returns when the program does,
 // whatever that leaves running. A bad exit is not an error.
 func (c *Changer) Run(cmd Command) (Output, error) {
 	r := c.newRun(cmd)
@@ -90,7 +96,35 @@ func (c *Changer) waitFor(call *shell.Call, cmd Command) (shell.Reply, error) {
 
 func (cmd Command) launchArgs() []string {
 	seconds := max(1, int(cmd.Timeout/time.Second))
+	if u := cmd.As; u != nil {
+		// Unlike su and sudo, setpriv has no policy to consult, logs nothing and leaves the environment alone.
+		cmd.Env = slices.Concat([]string{"HOME=" + u.Home, "USER=" + u.Name, "LOGNAME=" + u.Name}, cmd.Env)
+		cmd.Argv = slices.Concat([]string{"setpriv", "--reuid=" + strconv.Itoa(u.UID), "--regid=" + strconv.Itoa(u.GID), "--init-groups", "--"}, cmd.Argv)
+	}
 	return slices.Concat([]string{strconv.Itoa(seconds), strconv.Itoa(len(cmd.Env))}, cmd.Env, cmd.Argv)
+}
+
+// where is the working directory, as the script takes it.
+func (cmd Command) where() string {
+	if cmd.Dir == "" && cmd.As != nil {
+		return "~" + cmd.As.Home
+	}
+	return cmd.Dir
+}
+
+func (cmd Command) noDirectory() error {
+	return Untouched(fmt.Errorf("cannot run %s: cannot enter %s (create it, or change cwd)", cmd.Argv[0], cmd.Dir))
+}
+
+// statusIn returns how the program of a reply exited.
+func statusIn(reply shell.Reply) (code int, found bool) {
+	for _, part := range reply.Parts {
+		if status, ok := strings.CutPrefix(part.Label, "status "); ok {
+			code, err := strconv.Atoi(status)
+			return code, err == nil
+		}
+	}
+	return 0, false
 }
 
 // overdue tells the time limit from any other SIGKILL by the clock.
@@ -113,25 +147,19 @@ type run struct {
 func (c *Changer) newRun(cmd Command) *run { return &run{cmd, rand.Text(), time.Now(), c.Mask} }
 
 func (r *run) args() []string {
-	return append([]string{r.Dir, strconv.Itoa(maxOutput + len(r.end) + 1), r.end}, r.launchArgs()...)
+	return append([]string{r.where(), strconv.Itoa(maxOutput + len(r.end) + 1), r.end, r.Stdin}, r.launchArgs()...)
 }
 
 func (r *run) output(reply shell.Reply) (Output, error) {
 	if _, absent := reply.Part("no-directory"); absent {
-		return Output{}, Untouched(fmt.Errorf("cannot run %s: cannot enter %s (create it, or change cwd)", r.Argv[0], r.Dir))
+		return Output{}, r.noDirectory()
 	}
-	out := Output{Code: -1, Mask: r.mask}
-	for _, part := range reply.Parts {
-		if status, ok := strings.CutPrefix(part.Label, "status "); ok {
-			if code, err := strconv.Atoi(status); err == nil {
-				out.Code = code
-			}
-		}
-	}
+	code, ended := statusIn(reply)
+	out := Output{Code: code, Mask: r.mask}
 	var err1, err2 error
 	out.Stdout, err1 = r.stream(reply.Text("stdout"))
 	out.Stderr, err2 = r.stream(reply.Text("stderr"))
-	if out.Code < 0 || errors.Join(err1, err2) != nil {
+	if !ended || errors.Join(err1, err2) != nil {
 		return Output{}, fmt.Errorf("cannot tell how %s ended: %w: its shell gave no proper account (look at the host before applying again)", r.Argv[0], shell.ErrLost)
 	}
 	if err := r.overdue(out.Code, r.started); err != nil {

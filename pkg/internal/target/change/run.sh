@@ -55,7 +55,25 @@ capture() {
 	} 5<&0 | sed "/$2/q" | base64 -w0
 }
 
-# run DIRECTORY LIMIT END SECONDS COUNT NAME=VALUE... PROGRAM ARG... runs any
+# enter_working DIRECTORY enters a program's working directory. Without one that is
+# our home, and after a tilde it is another's. A home that does not exist gives way to the root.
+enter_working() {
+	case $1 in
+	'') cd "$HOME" || cd / ;;
+	'~'*) cd -- "${1#?}" || cd / ;;
+	*) cd -- "$1" || return ;;
+	esac
+}
+
+# feed INPUT SECONDS COUNT NAME=VALUE... PROGRAM ARG... runs a program with that input, which is in no process's arguments.
+# Its complaints go to descriptor 6, apart from what this shell may say of how it died.
+feed() {
+	input=$1
+	shift
+	if [ -z "$input" ]; then (launch "$@" </dev/null 2>&6 6>&-); else printf %s "$input" | launch "$@" 2>&6 6>&-; fi
+}
+
+# run DIRECTORY LIMIT END INPUT SECONDS COUNT NAME=VALUE... PROGRAM ARG... runs any
 # program. Its output needs no disk, and no more than the limit is ever held.
 run() {
 	where=$1 limit=$2 end=$3
@@ -64,13 +82,11 @@ run() {
 		{
 			output=$(
 				{
-					if [ -z "$where" ]; then
-						cd "$HOME" || cd / || exit
-					elif ! cd -- "$where"; then
+					if ! enter_working "$where"; then
 						part no-directory >&7
 						exit
 					fi
-					(launch "$@" </dev/null 2>&6 6>&-)
+					feed "$@"
 					part "status $?" >&7
 					echo "$end"
 					echo "$end" >&6

@@ -1,6 +1,7 @@
 package host
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -116,6 +117,21 @@ func (s *State) UserID(name string) (int, error) {
 		return 0, Public(fmt.Errorf("the user %s %w (add a user resource before this one)", name, ErrNoAccount))
 	}
 	return user.UID, nil
+}
+
+// Account returns the record of a user, local or not, by name or number.
+func (s *State) Account(name string) (*User, error) {
+	id, err := s.UserID(name)
+	if _, accountsErr := s.localAccounts(); err != nil || accountsErr != nil {
+		return nil, cmp.Or(err, accountsErr)
+	}
+	if _, numeric := parseID(name); numeric {
+		name = s.UserName(id)
+	}
+	if user := cmp.Or(layered(s.predicted.accounts.users, s.seen.accounts.users, name), s.seen.accounts.remoteUsers[name]); user != nil {
+		return user, nil
+	}
+	return nil, Public(fmt.Errorf("the user %s %w (name one that has an account)", name, ErrNoAccount))
 }
 
 // GroupID resolves a name, local or not, or a number.
