@@ -1,7 +1,6 @@
 package engine
 
 import (
-	"github.com/sinter/sinter/pkg/internal/kind"
 	"github.com/sinter/sinter/pkg/internal/recipe/model"
 	"github.com/sinter/sinter/pkg/internal/syntax/address"
 	"github.com/sinter/sinter/pkg/internal/target/change"
@@ -64,11 +63,7 @@ func (x *execution) result(subject stream.Subject, effect stream.Effect) stream.
 
 // subject is as sensitive as the node has turned out to be. It ends the use of the node's binding.
 func (w *walk) subject(n *model.Node) stream.Subject {
-	subject := n.Subject
-	subject.Sensitive = w.sensitive(n)
-	if claims := n.Spec.Claims(); len(claims) > 0 && claims[0].Hold != kind.Named {
-		subject.Name = claims[0].Name
-	}
+	subject := n.Described(w.sensitive(n))
 	delete(w.bindings, n)
 	return subject
 }

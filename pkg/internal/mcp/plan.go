@@ -117,6 +117,9 @@ func newObservation(m manifest, mode stream.Mode, t target) (*observation, error
 		records: []stream.Record{stream.Begin{Version: stream.Version}, described, stream.Run{Mode: mode}, stream.Start{Execution: execution}},
 		filter:  func(r stream.Record) stream.Record { return r },
 	}
+	for _, w := range l.warnings {
+		o.records = append(o.records, stream.Warning{Message: w.Message, Line: w.At.Line, Column: w.At.Column})
+	}
 	// Only the engine is told how to reach the host. The report cannot show what it never saw.
 	described.SSH = t.ssh
 	o.job = engine.Job{Target: described, Program: l.program, HideContent: true, Emit: o.emit}

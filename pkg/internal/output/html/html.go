@@ -130,7 +130,7 @@ var timeInRunID = regexp.MustCompile(`^(\d{8}T\d{6}Z)-[0-9a-f]{8}`)
 
 // identify says which run this is, and when it began. The first release's streams tell both only in their targets' run ids.
 func identify(r *report.Run) (id string, started time.Time) {
-	if r.ID != "" || !r.Started.IsZero() {
+	if r.ID != "" || !r.Started.IsZero() || len(r.Executions) == 0 {
 		return r.ID, r.Started.UTC()
 	}
 	id = r.Executions[0].Target.RunID
