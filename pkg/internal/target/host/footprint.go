@@ -18,7 +18,7 @@ func (o *Observer) Footprint(dir Entry) func() string {
 		return func() string { return dir.Version }
 	}
 	o.session.Define(footprintScript)
-	call := o.session.Send(shell.Request{Function: "footprint", Args: []string{dir.Path}})
+	call := o.session.Send(shell.Request{Function: "footprint", Args: []string{dir.Path}, Patience: shell.Unmeasured})
 	return func() string {
 		reply, err := call.Wait()
 		if err != nil || reply.Status != 0 {
