@@ -10,124 +10,175 @@ import (
 	"time"
 )
 
-// tally counts what the cuts met, to show that they tested something.
-type tally struct{ interrupted, mixed, owed, staged, paths, reported int }
+// trial is a series of power cuts. Its counts show that they tested something.
+type trial struct {
+	*machine
+	// found is what was last seen on the data disks.
+	found map[string]string
+
+	interrupted, mixed, staged, owed, paths, reported int
+}
 
 func checkPowerCuts(m *machine, cuts int, seed uint64) error {
-	random := rand.New(rand.NewPCG(seed, 0))
-	if _, err := converge(m, newJob(0)); err != nil {
+	t := trial{machine: m}
+	if err := t.converge(newJob(0)); err != nil {
 		return err
 	}
-	length, err := converge(m, newJob(1))
-	if err != nil {
-		return err
-	}
-	start := time.Now()
+	// Moments are measured in the emulator's CPU time, which does not depend on how busy this machine is.
+	start := m.cpuTime()
 	if _, err := m.run("true"); err != nil {
 		return err
 	}
-	login := time.Since(start)
-	var t tally
+	login := m.cpuTime() - start
+	if err := t.apply(newJob(1)); err != nil {
+		return err
+	}
+	work := m.cpuTime() - start - 2*login
+	if err := t.survey(""); err != nil {
+		return err
+	}
+	random := rand.New(rand.NewPCG(seed, 0))
 	for i := range cuts {
-		moment := login + time.Duration(random.Float64()*float64(length-login))
-		if err := cutOnce(m, newJob(i+1), newJob(i+2), moment, &t); err != nil {
-			return fmt.Errorf("cut %d, %v into an apply of about %v: %w", i+1, moment.Round(time.Millisecond), length.Round(time.Millisecond), err)
+		// Each cut has a stretch of its own, so that together they cover the apply.
+		share := (float64(i) + random.Float64()) / float64(cuts)
+		if err := t.cut(newJob(i+2), login+time.Duration(share*float64(work))); err != nil {
+			return fmt.Errorf("cut %d, %.0f%% into the apply: %w", i+1, 100*share, err)
 		}
+	}
+	if err := t.converge(newJob(cuts + 2)); err != nil {
+		return err
 	}
 	fmt.Printf("Power cuts: %d, of which %d interrupted the apply, %d left old and new paths side by side, %d left something staged, and %d left a restart owed.\n",
 		cuts, t.interrupted, t.mixed, t.staged, t.owed)
-	fmt.Printf("All %d paths were wholly old or wholly new, and the %d that had been reported as changed were new. Each next apply converged.\n", t.paths, t.reported)
+	fmt.Printf("All %d paths were wholly old or wholly new, the %d that had been reported as changed were new, and each owed restart ran.\n", t.paths, t.reported)
 	if 2*t.mixed < cuts {
-		return errors.New("too few cuts fell among the changes to show anything (run again on a quiet machine)")
+		return errors.New("too few cuts fell among the changes to show anything")
 	}
 	return nil
 }
 
-func cutOnce(m *machine, before, after *job, moment time.Duration, t *tally) error {
-	report, err := apply(m, after, func() {
-		time.Sleep(moment)
-		m.cutPower()
-	})
+// cut cuts the power at a moment of an apply, and checks what that leaves.
+func (t *trial) cut(j *job, moment time.Duration) error {
+	report, err := t.applyUntil(j, moment)
 	if errors.As(err, new(*exec.ExitError)) {
 		t.interrupted++
 	} else if err != nil {
 		return err
 	}
-	if err := m.resume(); err != nil {
+	if err := t.resume(); err != nil {
 		return err
 	}
-	found, err := survey(m)
-	if err != nil {
+	before := t.found
+	if err := t.survey(mountDisks); err != nil {
 		return err
 	}
-	renewed := 0
-	for path, wanted := range after.entries {
-		reported := regexp.MustCompile(`(?m)^CHANGED +` + after.owner[path] + ` `).MatchString(report)
-		switch {
-		case found[path] == wanted:
-			renewed++
-		case found[path] != before.entries[path]:
-			return fmt.Errorf("%s is neither old nor new: %q\n%s", path, found[path], report)
+	var old, renewed bool
+	for path, wanted := range j.entries {
+		reported := regexp.MustCompile(`(?m)^CHANGED +` + j.owner[path] + ` `).MatchString(report)
+		switch entry := t.found[path]; {
+		case entry == wanted:
+			renewed = renewed || entry != before[path]
+		case entry != before[path]:
+			return fmt.Errorf("%s is neither old nor new: %q\n%s", path, entry, report)
 		case reported:
 			return fmt.Errorf("%s was reported as changed, and is old\n%s", path, report)
+		default:
+			old = true
 		}
 		t.paths++
 		t.reported += count(reported)
 	}
-	t.mixed += count(0 < renewed && renewed < len(after.entries))
-	t.staged += count(stagedIn(found) != "")
-	// Only a debt can now make the next apply restart the service, which converge insists on.
-	t.owed += count(found[appConfig] == after.entries[appConfig] && found[appLoaded] != found[appConfig])
-	_, err = converge(m, after)
+	t.mixed += count(old && renewed)
+	t.staged += count(t.stagedPath() != "")
+
+	// If the configuration is new and not loaded, only a debt can make this apply restart the service.
+	// It also leaves no debt that could hide a lost one at the next cut.
+	t.owed += count(t.found[appConfig] == j.entries[appConfig] && t.found[appLoaded] != t.found[appConfig])
+	if err := t.apply(j.configOnly()); err != nil {
+		return err
+	}
+	return t.check(j.configOnly())
+}
+
+// converge applies a job to its end, which must also clear away what the cuts left staged.
+func (t *trial) converge(j *job) error {
+	if err := t.apply(j); err != nil {
+		return err
+	}
+	if err := t.check(j); err != nil {
+		return err
+	}
+	if path := t.stagedPath(); path != "" {
+		return fmt.Errorf("after a whole apply, %s is left", path)
+	}
+	return nil
+}
+
+// check compares the guest with a job that has been applied.
+func (t *trial) check(j *job) error {
+	if err := t.survey(""); err != nil {
+		return err
+	}
+	for path, wanted := range j.entries {
+		if t.found[path] != wanted {
+			return fmt.Errorf("after a whole apply, %s is %q", path, t.found[path])
+		}
+	}
+	if t.found[appLoaded] != t.found[appConfig] {
+		return errors.New("after a whole apply, the service has not been restarted")
+	}
+	return nil
+}
+
+func (t *trial) apply(j *job) error {
+	if err := j.write(t.machine); err != nil {
+		return err
+	}
+	return t.succeed("apply", "job.yaml", "--sudo")
+}
+
+// applyUntil cuts the power at a moment of an apply, or at its end, and returns the report.
+func (t *trial) applyUntil(j *job, moment time.Duration) (string, error) {
+	if err := j.write(t.machine); err != nil {
+		return "", err
+	}
+	cmd := t.sinter("apply", "job.yaml", "--sudo")
+	var report strings.Builder
+	cmd.Stdout, cmd.Stderr = &report, &report
+	ended := make(chan error, 1)
+	moment += t.cpuTime()
+	go func() { ended <- cmd.Run() }()
+	for len(ended) == 0 && t.cpuTime() < moment {
+		time.Sleep(20 * time.Millisecond)
+	}
+	early := len(ended) > 0
+	t.cutPower()
+	err := <-ended
+	if early && err != nil {
+		err = fmt.Errorf("the apply failed before the cut: %s", &report)
+	}
+	return report.String(), err
+}
+
+// survey runs a script, and then describes the entries on the data disks by the guest's own tools.
+func (t *trial) survey(script string) error {
+	out, err := t.run(script + `
+		find /srv/ext4 /srv/xfs -printf '%p %y %m %l\n'; echo; find /srv/ext4 /srv/xfs -type f -exec sha256sum {} +`)
+	listing, digests, _ := strings.Cut(out, "\n\n")
+	t.found = map[string]string{}
+	for line := range strings.SplitSeq(listing, "\n") {
+		path, entry, _ := strings.Cut(line, " ")
+		t.found[path] = entry
+	}
+	for line := range strings.Lines(digests) {
+		digest, path, _ := strings.Cut(strings.TrimSpace(line), "  ")
+		t.found[path] += digest
+	}
 	return err
 }
 
-// converge applies a job to its end, checks the guest, and returns how long the apply took.
-func converge(m *machine, j *job) (time.Duration, error) {
-	var start time.Time
-	report, err := apply(m, j, func() { start = time.Now() })
-	if err != nil {
-		return 0, err
-	}
-	length := time.Since(start)
-	found, err := survey(m)
-	if err != nil {
-		return 0, err
-	}
-	for path, wanted := range j.entries {
-		if found[path] != wanted {
-			return 0, fmt.Errorf("after a whole apply, %s is %q\n%s", path, found[path], report)
-		}
-	}
-	if found[appLoaded] != found[appConfig] {
-		return 0, fmt.Errorf("after a whole apply, the service has not been restarted\n%s", report)
-	}
-	if path := stagedIn(found); path != "" {
-		return 0, fmt.Errorf("after a whole apply, %s is left", path)
-	}
-	return length, nil
-}
-
-// apply applies a job, calls started once Sinter runs, and returns its report.
-func apply(m *machine, j *job, started func()) (string, error) {
-	if err := j.write(m); err != nil {
-		return "", err
-	}
-	cmd := m.sinter("apply", "job.yaml", "--sudo")
-	var report strings.Builder
-	cmd.Stdout, cmd.Stderr = &report, &report
-	if err := cmd.Start(); err != nil {
-		return "", err
-	}
-	started()
-	if err := cmd.Wait(); err != nil {
-		return report.String(), fmt.Errorf("sinter apply: %w\n%s", err, &report)
-	}
-	return report.String(), nil
-}
-
-func stagedIn(entries map[string]string) string {
-	for path := range entries {
+func (t *trial) stagedPath() string {
+	for path := range t.found {
 		if strings.Contains(path, "/.sinter-") {
 			return path
 		}

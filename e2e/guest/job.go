@@ -23,15 +23,17 @@ type job struct {
 	owner map[string]string
 }
 
+func emptyJob(generation int) *job {
+	return &job{generation: generation, sources: map[string]string{}, entries: map[string]string{}, owner: map[string]string{}}
+}
+
 func newJob(generation int) *job {
-	j := &job{generation: generation, sources: map[string]string{}, entries: map[string]string{}, owner: map[string]string{}}
+	j := emptyJob(generation)
+	j.config()
+	j.file("large", "/srv/xfs/large", 1100_000, "")
 	for _, fs := range []string{"ext4", "xfs"} {
 		dir := "/srv/" + fs
 		j.file(fs+"-small", dir+"/small", 100, "")
-		if fs == "ext4" {
-			j.file("config", appConfig, 100, "notify: [app], ")
-		}
-		j.file(fs+"-large", dir+"/large", 1500_000, "")
 		j.wait()
 		j.add(fs+"-link", "link", "", dir+"/link", fmt.Sprint("target: ", "v", generation), fmt.Sprint("l 777 v", generation))
 		if generation%2 == 0 {
@@ -45,6 +47,15 @@ func newJob(generation int) *job {
 	}
 	return j
 }
+
+// configOnly is the part of the job that concerns the service.
+func (j *job) configOnly() *job {
+	part := emptyJob(j.generation)
+	part.config()
+	return part
+}
+
+func (j *job) config() { j.file("config", appConfig, 10, "notify: [app], ") }
 
 func (j *job) add(id, kind, fields, path, with, entry string) {
 	j.resources = append(j.resources, fmt.Sprintf("{id: %s, type: %s, %swith: {path: %s, %s}}", id, kind, fields, path, with))
@@ -77,20 +88,4 @@ func (j *job) write(m *machine) error {
 		}
 	}
 	return m.write("job.yaml", "version: 1\nhandlers: [{id: app, service: app, action: restart}]\nresources:\n  - "+strings.Join(j.resources, "\n  - ")+"\n")
-}
-
-// survey describes the entries on the data disks, by the guest's own tools.
-func survey(m *machine) (map[string]string, error) {
-	out, err := m.run(`find /srv/ext4 /srv/xfs -printf '%p %y %m %l\n'; echo; find /srv/ext4 /srv/xfs -type f -exec sha256sum {} +`)
-	listing, digests, _ := strings.Cut(out, "\n\n")
-	entries := map[string]string{}
-	for line := range strings.SplitSeq(listing, "\n") {
-		path, entry, _ := strings.Cut(line, " ")
-		entries[path] = entry
-	}
-	for line := range strings.Lines(digests) {
-		digest, path, _ := strings.Cut(strings.TrimSpace(line), "  ")
-		entries[path] += digest
-	}
-	return entries, err
 }

@@ -27,6 +27,9 @@ var (
 // disks are those that outlast a power cut, in the order in which the guest finds them.
 var disks = []string{"ext4", "xfs", "state"}
 
+// mountDisks is the program that prepare.sh leaves for mounting them.
+const mountDisks = "/usr/local/sbin/mount-disks"
+
 // machine is the emulated guest. Booting is slow, so it boots once, and is saved
 // with its data disks unmounted. After a cut it resumes from there and mounts
 // them, which makes the kernel recover them as a boot would.
@@ -81,17 +84,15 @@ func (m *machine) prepare(noFlush bool) error {
 		return fmt.Errorf("cannot save the guest: %w", err)
 	}
 	m.cutPower()
-	return m.resume()
+	if err := m.resume(); err != nil {
+		return err
+	}
+	_, err := m.run(mountDisks)
+	return err
 }
 
 // resume starts the saved guest. Its root disk is as it was saved, and the others as the last cut left them.
-func (m *machine) resume() error {
-	if err := m.start("snapshot=on", "-incoming", "exec:cat memory"); err != nil {
-		return err
-	}
-	_, err := m.run("/usr/local/sbin/mount-disks")
-	return err
-}
+func (m *machine) resume() error { return m.start("snapshot=on", "-incoming", "exec:cat memory") }
 
 // start runs the emulator, and waits until the guest takes logins.
 func (m *machine) start(rootOption string, more ...string) error {
@@ -151,6 +152,20 @@ func (m *machine) save() error {
 		}
 	}
 	return errors.New("the emulator has ended")
+}
+
+// cpuTime is how much the emulator has used.
+func (m *machine) cpuTime() time.Duration {
+	const user, system, tick = 11, 12, 10 * time.Millisecond
+	stat, _ := os.ReadFile(fmt.Sprintf("/proc/%d/stat", m.qemu.Process.Pid))
+	_, afterName, _ := strings.Cut(string(stat), ") ")
+	var total time.Duration
+	for i, field := range strings.Fields(afterName) {
+		if ticks, _ := strconv.Atoi(field); i == user || i == system {
+			total += time.Duration(ticks) * tick
+		}
+	}
+	return total
 }
 
 // cutPower kills the emulator, and with it all that the guest had not written to a disk.
