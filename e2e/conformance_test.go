@@ -56,6 +56,15 @@ var conformers = []conformer{
 		absent: "path: /srv/dir", gone: "[ ! -e /srv/dir ]",
 	},
 	{
+		kind: "tree", with: `path: /srv/tree, source: ., exclude: ["[^p]*"], purge: true, owner: lab, group: adm, file_mode: "0640", dir_mode: "2750"`,
+		holds: `[ "$(stat -c '%U %G %a' /srv/tree /srv/tree/* | xargs)" = 'lab adm 2750 lab adm 640' ] && grep -q word /srv/tree/page.tmpl`,
+		drifts: [][2]string{
+			{"change", "echo x >/srv/tree/page.tmpl"}, {"change", "chown -R root /srv/tree"}, {"change", "chmod -R 700 /srv/tree"},
+			{"add", "rm /srv/tree/page.tmpl"}, {"remove", "mkdir -p /srv/tree/pile/up"}, {"state", "rm -r /srv/tree"},
+		},
+		absent: "path: /srv/tree", gone: "[ ! -e /srv/tree ]",
+	},
+	{
 		kind: "link", with: "path: /srv/link, target: ../nowhere",
 		holds:  `[ "$(readlink /srv/link)" = ../nowhere ]`,
 		drifts: [][2]string{{"target", "ln -sfn /etc /srv/link"}, {"state", "rm /srv/link"}},

@@ -12,6 +12,8 @@ type Files struct {
 	Read []File `json:"read,omitempty"`
 	// Named lists the target's paths that the recipe names, which no purge removes.
 	Named []json.RawMessage `json:"named,omitempty"`
+	// Commits holds what each git source named when it was resolved.
+	Commits []Commit `json:"commits,omitempty"`
 }
 
 // Kind returns [KindFiles].
@@ -29,4 +31,13 @@ type File struct {
 	Size     int64  `json:"size,omitempty"`
 	// Includes lists the other files that a template reads.
 	Includes []string `json:"includes,omitempty"`
+}
+
+// Commit is what the git source of one resource stands for.
+type Commit struct {
+	// Resource is the resource's id, with its loop index.
+	Resource string `json:"resource"`
+	// Ref is the branch or tag that led to it. It is absent for a sensitive resource.
+	Ref string `json:"ref,omitempty"`
+	ID  string `json:"id"`
 }

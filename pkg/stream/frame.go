@@ -62,7 +62,7 @@ type Warning struct {
 // That of target resolution names no execution.
 type Progress struct {
 	Execution
-	// Stage is resolve, connect, backup, plan, apply, audit or handlers.
+	// Stage is resolve, connect, download, backup, plan, apply, audit or handlers.
 	Stage string        `json:"stage"`
 	State ProgressState `json:"state"`
 	Done  int           `json:"done"`
@@ -70,6 +70,9 @@ type Progress struct {
 	Total *int `json:"total,omitempty"`
 	// Item is the "type:id" being worked on.
 	Item string `json:"item,omitempty"`
+	// Bytes says how far a long download or upload has come. TotalBytes is absent if its size is not known.
+	Bytes      int64 `json:"bytes,omitempty"`
+	TotalBytes int64 `json:"total_bytes,omitempty"`
 }
 
 // ProgressState is the event that a [Progress] record reports.

@@ -41,12 +41,15 @@ func Apply(ctx context.Context, job Job, options ApplyOptions) stream.Outcome {
 	if options.Journal || options.RevertOnFailure {
 		a.journal = newJournal(job.Target.RunID, x.session.Owed)
 	}
-	if a.keyless, a.keyErr = w.firstKeyless(); a.keyless == nil {
+	if a.unready, a.unreadyErr = w.firstKeyless(); a.unready == nil {
+		a.unready, a.unreadyErr = w.firstSourceless()
+	}
+	if a.unready == nil {
 		if err := x.backUp(); err != nil {
 			return x.refuse(err, stream.ClassApply)
 		}
 	}
-	w.halted = a.keyless != nil
+	w.halted = a.unready != nil
 	w.through(stream.ModeApply, a)
 	w.progress.end(w.tally)
 	pending := a.runHandlers()
@@ -69,9 +72,9 @@ type applier struct {
 	// aloneUntil is the index of the first node whose action may be joined to others again.
 	aloneUntil int
 
-	// keyless is a node whose secret cannot be read, for the reason in keyErr.
-	keyless *model.Node
-	keyErr  error
+	// unready is a node whose secret or source cannot be had, for the reason in unreadyErr. Then nothing is changed.
+	unready    *model.Node
+	unreadyErr error
 }
 
 // solitary nodes need the host as it really is, and nothing in flight behind them.
@@ -85,8 +88,8 @@ func (a *applier) admit(n *model.Node) bool {
 	switch {
 	case a.inFlight && (solitary(n) || err != nil):
 		a.land()
-	case n == a.keyless:
-		a.settle(&visit{node: n, err: a.keyErr})
+	case n == a.unready:
+		a.settle(&visit{node: n, err: a.unreadyErr})
 	case err != nil && !a.halted:
 		a.halted = true
 		a.settle(&visit{node: n, err: err})

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -55,7 +56,8 @@ func (shown illustration) contentDiff() (d *stream.Diff, sensitive bool) {
 		if readable = readable && err == nil && utf8.Valid(old); !readable {
 			continue
 		}
-		if len(shown.reads) > 1 {
+		// A resource with lists has many files, even if only one is shown.
+		if len(shown.reads) > 1 || shown.Lists != nil {
 			d.Unified = append(d.Unified, "+++ "+text.Escape(shown.Contents[i].Old.Path))
 		}
 		addLines(d, before, after)
@@ -89,6 +91,9 @@ func (shown illustration) listed(dimension string) bool {
 }
 
 func (shown illustration) note(d stream.Difference) string {
+	if d.Desired != "" && slices.ContainsFunc(shown.Lists, func(l kind.List) bool { return l.Dimension == d.Dimension && l.Explained }) {
+		return d.Dimension + ": " + d.Observed + " (" + d.Desired + ")"
+	}
 	if shown.listed(d.Dimension) {
 		return d.Dimension + ": " + d.Observed
 	}
@@ -110,7 +115,7 @@ func (shown illustration) summarize(r *stream.Result) {
 		}
 	}
 	for _, l := range shown.Lists {
-		if n := counts[l.Dimension]; n > 0 {
+		if n := cmp.Or(l.Total, counts[l.Dimension]); n > 0 {
 			current, desired = append(current, fmt.Sprintf("%d %s", n, l.Counted)), append(desired, "0 "+l.Counted)
 		}
 	}

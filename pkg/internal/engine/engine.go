@@ -54,6 +54,8 @@ type execution struct {
 	session *target.Session
 	state   *host.State
 	log     change.Log
+	// stage is the one whose progress is being reported, if any.
+	stage *stage
 
 	// awaited takes in the answers to questions that were sent ahead of need.
 	awaited func() error
@@ -72,6 +74,7 @@ func newExecution(ctx context.Context, job Job) *execution {
 	}
 	job.Sources.Learn = job.Secrets.Learn
 	x := &execution{Job: job, gate: redact.NewGate(job.Secrets, job.Emit), ctx: ctx}
+	x.Sources.Context, x.Sources.Meter = ctx, x.meter
 	if x.Emit = nil; job.Program != nil && !job.History.expected {
 		Expect(job.Program, job.Sources, job.Secrets, job.History)
 	}
@@ -81,7 +84,7 @@ func newExecution(ctx context.Context, job Job) *execution {
 // connect logs in and learns the host's facts. After it has succeeded, the session must be closed.
 func (x *execution) connect(write bool) (err error) {
 	progress := x.startStage("connect", uncounted)
-	opening := target.Opening{Write: write, Ask: x.askFirst, Mask: x.Secrets.Mask}
+	opening := target.Opening{Write: write, Ask: x.askFirst, Mask: x.Secrets.Mask, Meter: x.meter}
 	if write && x.Program != nil {
 		opening.Tidy = stagingDirs(x.Program)
 	}

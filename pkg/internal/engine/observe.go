@@ -99,6 +99,9 @@ func (w *walk) lookAhead(q *host.Query, from int) {
 			break
 		}
 		askFor(q, n)
+		if bound, asks := w.bindings[n].Resource.(kind.Observing); asks {
+			bound.Observe(q)
+		}
 	}
 }
 

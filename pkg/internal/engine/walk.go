@@ -97,6 +97,7 @@ func newWalk(x *execution) (*walk, error) {
 	if w.lacksManager() {
 		return nil, exit.Errorf(stream.ClassConnect, "the target does not run systemd, which this recipe's services and handlers need (skip them there with when, or choose another host)")
 	}
+	w.bindTrees()
 	return w, nil
 }
 

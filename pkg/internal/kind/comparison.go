@@ -46,7 +46,13 @@ type ContentChange struct {
 }
 
 // List is a dimension whose differences a report lists one to a line, and counts: "3 unmanaged".
-type List struct{ Dimension, Counted string }
+type List struct {
+	Dimension, Counted string
+	// Total is the count if the differences name only the first items.
+	Total int
+	// Explained says that each line also gives what is desired.
+	Explained bool
+}
 
 // Differ adds a difference.
 func (c *Comparison) Differ(dimension, observed, desired string) {

@@ -9,8 +9,10 @@ package kind
 
 import (
 	"errors"
+	"iter"
 
 	"github.com/sinter/sinter/pkg/internal/lang/template"
+	"github.com/sinter/sinter/pkg/internal/source"
 	"github.com/sinter/sinter/pkg/internal/syntax/value"
 	"github.com/sinter/sinter/pkg/internal/target/change"
 	"github.com/sinter/sinter/pkg/internal/target/host"
@@ -50,6 +52,12 @@ type Resource interface {
 	Steps(*host.State, Comparison) ([]change.Step, error)
 }
 
+// Observing is a Resource whose questions depend on what it has loaded.
+type Observing interface {
+	// Observe asks them ahead, so that they share a round trip with those of other resources.
+	Observe(*host.Query)
+}
+
 // ErrUnknown means that a value depends on a command that has not run.
 var ErrUnknown = errors.New("a value is not known before the apply")
 
@@ -59,6 +67,12 @@ type Inputs interface {
 	Secret(path string) ([]byte, error)
 	// Source returns a file of the controller, the same for every host of a run.
 	Source(path string) (change.Content, error)
+	// Fetch is Source for a field that may also be a download. It may be called after Bind, once the bytes are needed.
+	Fetch(source.Ref) (change.Content, error)
+	// Tree opens the source of a [TreeSourced] Spec.
+	Tree(source.Ref, source.Selection) (*source.Tree, error)
+	// OtherClaims lists what the recipe's other resources manage on this host.
+	OtherClaims() iter.Seq[Claim]
 	Render(Template) (string, error)
 	// Test evaluates a condition on a command's result.
 	Test(condition, result value.Value) (bool, error)
@@ -73,6 +87,17 @@ type Template = template.Template
 type Templated interface {
 	Template() Template
 }
+
+// TreeSourced is a Spec whose source is a folder, an archive or a commit.
+type TreeSourced interface {
+	Selection() source.Selection
+}
+
+// SourceError is the failure to fetch or open a source.
+type SourceError struct{ Err error }
+
+func (e SourceError) Error() string { return e.Err.Error() }
+func (e SourceError) Unwrap() error { return e.Err }
 
 // Registering is a Spec that may offer its result to others.
 type Registering interface {

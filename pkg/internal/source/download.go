@@ -35,7 +35,7 @@ func download(ctx context.Context, address URL, want SHA256, progress Progress) 
 			return err
 		}
 		if got := hex.EncodeToString(sum.Sum(nil)); got != string(want) {
-			return fmt.Errorf("its sha256 is %s, not %s (check the url, and change sha256 only if you trust the new content)", got, want)
+			return summed{"it has another sha256", fmt.Errorf("its sha256 is %s, not %s (check the url, and change sha256 only if you trust the new content)", got, want)}
 		}
 		return nil
 	})
@@ -47,7 +47,7 @@ func get(ctx context.Context, address URL, w io.Writer, progress Progress) error
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
 	silence := time.AfterFunc(maxSilence, func() {
-		cancel(fmt.Errorf("the server sent nothing for %v (check the network and the proxy variables)", maxSilence))
+		cancel(discreet("the server sent nothing for %v (check the network and the proxy variables)", maxSilence))
 	})
 	defer silence.Stop()
 
@@ -57,7 +57,7 @@ func get(ctx context.Context, address URL, w io.Writer, progress Progress) error
 	}
 	defer response.Body.Close()
 	if response.StatusCode != http.StatusOK {
-		return fmt.Errorf("the server answered %d %s", response.StatusCode, http.StatusText(response.StatusCode))
+		return discreet("the server answered %d %s", response.StatusCode, http.StatusText(response.StatusCode))
 	}
 	buffer := make([]byte, 256<<10)
 	for done := int64(0); ; {
@@ -78,7 +78,7 @@ func get(ctx context.Context, address URL, w io.Writer, progress Progress) error
 		case ctx.Err() != nil:
 			return context.Cause(ctx)
 		case readErr != nil:
-			return fmt.Errorf("the connection was cut after %d bytes: %w (run again)", done, readErr)
+			return summed{"the connection was cut", fmt.Errorf("the connection was cut after %d bytes: %w (run again)", done, readErr)}
 		}
 	}
 }
@@ -118,4 +118,24 @@ func checkRedirect(next *http.Request, via []*http.Request) error {
 		next.Header.Del("Authorization")
 	}
 	return nil
+}
+
+// summed is an error with a summary that holds nothing of the address or the content.
+type summed struct {
+	summary string
+	error
+}
+
+// discreet returns an error that is its own summary.
+func discreet(format string, args ...any) error {
+	err := fmt.Errorf(format, args...)
+	return summed{err.Error(), err}
+}
+
+// Summary says why a source could not be had, in words that may be shown for a sensitive one.
+func Summary(err error) string {
+	if s, ok := errors.AsType[summed](err); ok {
+		return "cannot download the source: " + s.summary
+	}
+	return "cannot fetch or open the source"
 }

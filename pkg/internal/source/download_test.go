@@ -2,7 +2,6 @@ package source
 
 import (
 	"crypto/sha256"
-	"errors"
 	"fmt"
 	"net/http"
 	"net/http/httptest"
@@ -145,16 +144,6 @@ func TestTheCacheMendsItself(t *testing.T) {
 		t.Errorf("got %q, %v, with progress %d of %d", got, err, done, total)
 	}
 	wantEntries(t, cache, 1)
-}
-
-func TestAnOfflineStoreFetchesNothing(t *testing.T) {
-	emptyCache(t)
-	address := serve(t, func(http.ResponseWriter, *http.Request) { t.Error("a request arrived") })
-	for _, r := range []Ref{{URL: URL(address), SHA256: releaseDigest}, {Git: address}, {Git: address, Ref: strings.Repeat("a", 40)}} {
-		if _, err := (&Store{Offline: true}).Tree(t.Context(), r, Selection{}, nil); !errors.Is(err, ErrOffline) {
-			t.Errorf("%v: %v", r, err)
-		}
-	}
 }
 
 func TestCredentialsInAddresses(t *testing.T) {

@@ -12,6 +12,7 @@ import (
 	"strings"
 	"sync"
 	"sync/atomic"
+	"time"
 )
 
 func openFolder(ctx context.Context, folder string, pick Selection) (*Tree, error) {
@@ -35,6 +36,9 @@ func (t *Tree) walk(m *manifest, dir string) error {
 	children, err := os.ReadDir(filepath.Join(t.folder, dir))
 	if err != nil {
 		return unreadable(cmp.Or(dir, "."), err)
+	}
+	if info, err := os.Stat(filepath.Join(t.folder, dir)); err == nil {
+		t.written(info.ModTime())
 	}
 	for _, child := range children {
 		whole := path.Join(dir, child.Name())
@@ -65,6 +69,14 @@ func (t *Tree) walk(m *manifest, dir string) error {
 		}
 	}
 	return nil
+}
+
+func (t *Tree) written(at time.Time) {
+	t.opening.Lock()
+	defer t.opening.Unlock()
+	if at.After(t.Modified) {
+		t.Modified = at
+	}
 }
 
 // typeOf returns 0 for what a tree cannot hold.
@@ -119,6 +131,7 @@ func (t *Tree) describe(e *Entry, total *atomic.Int64) error {
 	if total.Add(info.Size()) > limits.bytes {
 		return errTooLarge()
 	}
+	t.written(info.ModTime())
 	e.Executable = info.Mode()&0o100 != 0
 	if e.Size, e.Digest, err = digest(file, nil); err != nil {
 		return unreadable(e.Name, err)

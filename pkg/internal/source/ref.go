@@ -7,7 +7,6 @@ import (
 	"encoding/hex"
 	"errors"
 	"net/url"
-	"path"
 	"strings"
 
 	"github.com/sinter/sinter/pkg/internal/syntax/diag"
@@ -43,9 +42,6 @@ func (r Ref) String() string {
 	}
 	return r.Path
 }
-
-// BaseName returns the last element of the source's name.
-func (r Ref) BaseName() string { return path.Base(r.String()) }
 
 // CheckFile applies the rules for the value of a source that is one file. Parts of it may be unknown.
 func CheckFile(v value.Value) error {
@@ -115,6 +111,13 @@ func userInfo(address string) (scheme, info, rest string) {
 	}
 	at := strings.LastIndexByte(authority, '@')
 	return scheme + "://", rest[:max(at, 0)], rest[at+1:]
+}
+
+// Password returns what follows the user in an address, as it is written.
+func Password(address string) string {
+	_, info, _ := userInfo(strings.TrimSpace(address))
+	_, password, _ := strings.Cut(info, ":")
+	return password
 }
 
 // HasPassword reports whether an address holds a credential. Over HTTP a name alone counts, since tokens are written so.

@@ -12,14 +12,8 @@ import (
 // Progress hears how many bytes of a download have arrived. The total is negative if the server did not say.
 type Progress func(done, total int64)
 
-// ErrOffline is in the chain of the error for a source that a [Store] may not fetch.
-var ErrOffline = errors.New("nothing is fetched here")
-
 // Store fetches and opens each source once, for all the hosts of a run. The zero value is ready for use.
 type Store struct {
-	// Offline refuses every download and commit.
-	Offline bool
-
 	files   once[SHA256, string]
 	commits once[Ref, string]
 	trees   once[treeKey, *Tree]
@@ -37,9 +31,6 @@ func (s *Store) File(ctx context.Context, r Ref, progress Progress) (string, err
 		return r.Path, nil
 	}
 	path, err := s.files.do(r.SHA256, func() (string, error) {
-		if s.Offline {
-			return "", ErrOffline
-		}
 		return download(ctx, r.URL, r.SHA256, progress)
 	})
 	if err != nil {
@@ -54,9 +45,6 @@ func (s *Store) Commit(ctx context.Context, r Ref) (string, error) {
 		return strings.ToLower(r.Ref), nil
 	}
 	commit, err := s.commits.do(r, func() (string, error) {
-		if s.Offline {
-			return "", ErrOffline
-		}
 		return remote(r.Git).find(ctx, r.Ref)
 	})
 	if err != nil {
@@ -85,9 +73,6 @@ func (s *Store) local(ctx context.Context, r Ref, progress Progress) (string, er
 	if r.Git == "" {
 		return s.File(ctx, r, progress)
 	}
-	if s.Offline {
-		return "", fmt.Errorf("cannot fetch %s: %w", r, ErrOffline)
-	}
 	commit, err := s.Commit(ctx, r)
 	if err != nil {
 		return "", err
@@ -109,7 +94,11 @@ func open(ctx context.Context, path string, pick Selection) (*Tree, error) {
 	case !info.Mode().IsRegular():
 		return nil, errNoArchive
 	}
-	return openArchive(ctx, path, pick)
+	tree, err := openArchive(ctx, path, pick)
+	if err == nil {
+		tree.Modified = info.ModTime()
+	}
+	return tree, err
 }
 
 // cause drops the operation and the path from a system error.

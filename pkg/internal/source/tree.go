@@ -11,6 +11,7 @@ import (
 	"strings"
 	"sync"
 	"syscall"
+	"time"
 )
 
 // Type is what an [Entry] is.
@@ -47,12 +48,19 @@ type Entry struct {
 type Tree struct {
 	// Entries are sorted by name. Each directory is there, before what it holds. The top is not.
 	Entries []Entry
+	// Modified is the latest time at which anything in the folder, or the archive, was written.
+	Modified time.Time
 
 	// A folder's files are read in place, under the prefixes that were stripped from their names.
 	folder   string
 	prefixes map[string]string
 	// spool holds an archive's files, unpacked. It has no name, so it goes with the process.
 	spool *os.File
+	// opening guards Modified while a folder is being read.
+	opening sync.Mutex
+
+	digesting sync.Once
+	digest    Digest
 }
 
 // Find returns the index of the entry with a name.
@@ -60,14 +68,16 @@ func (t *Tree) Find(name string) (int, bool) {
 	return slices.BinarySearchFunc(t.Entries, name, func(e Entry, name string) int { return strings.Compare(e.Name, name) })
 }
 
-// Digest identifies all that the tree holds.
-func (t *Tree) Digest() (d Digest) {
-	sum := sha256.New()
-	for _, e := range t.Entries {
-		fmt.Fprintf(sum, "%d %t %s\x00%s\x00%s", e.Type, e.Executable, e.Name, e.Target, e.Digest[:])
-	}
-	sum.Sum(d[:0])
-	return d
+// Digest identifies all that the tree holds. Saved plans keep it, so its input must not change between releases.
+func (t *Tree) Digest() Digest {
+	t.digesting.Do(func() {
+		sum := sha256.New()
+		for _, e := range t.Entries {
+			fmt.Fprintf(sum, "%d %t %s\x00%s\x00%s", e.Type, e.Executable, e.Name, e.Target, e.Digest[:])
+		}
+		sum.Sum(t.digest[:0])
+	})
+	return t.digest
 }
 
 // Copy writes a file's content. It fails, perhaps after writing, if that is no longer what the manifest says.

@@ -26,7 +26,7 @@ type Real struct {
 
 // Open implements [Machine]. A shell that may not write is given no function that could.
 func (m Real) Open(ctx context.Context, o Opening) (*Session, error) {
-	options := shell.Options{Scripts: host.Scripts(), First: host.Greeting(m.Sudo, nil)}
+	options := shell.Options{Scripts: host.Scripts(), First: host.Greeting(m.Sudo, nil), Meter: o.Meter}
 	if o.Write {
 		options.Scripts = slices.Concat(options.Scripts, change.Scripts())
 		options.First = append([]shell.Request{change.Lock(m.SSH != nil)}, host.Greeting(m.Sudo, change.Tools())...)

@@ -29,6 +29,8 @@ type Opening struct {
 	Ask func(*host.Query)
 	// Mask hides sensitive values in a program's output, before anything is cut from it.
 	Mask func(string) string
+	// Meter is that of [shell.Options].
+	Meter func() func(done, total int64)
 }
 
 // Session is one login.

@@ -62,7 +62,7 @@ func (a access) compare(c *kind.Comparison, s *host.State, e host.Entry) error {
 // resolve lays a over the metadata of what is at the place or, if nothing is, over that of a new entry in parent.
 func (a access) resolve(s *host.State, place host.Place, parent host.Entry, newMode host.Mode) (m host.Metadata, err error) {
 	if m = place.Metadata; !place.Exists() {
-		m = inherited(s, parent, newMode)
+		m = kind.Inherited(s, parent, newMode)
 	}
 	if a.Mode != nil {
 		m.Mode = host.Mode(*a.Mode)

@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"github.com/sinter/sinter/pkg/internal/kind"
+	"github.com/sinter/sinter/pkg/internal/kind/tree"
 	"github.com/sinter/sinter/pkg/internal/syntax/diag"
 	"github.com/sinter/sinter/pkg/internal/syntax/value"
 	"github.com/sinter/sinter/pkg/internal/target/change"
@@ -18,23 +19,36 @@ type directory struct {
 	located
 	access
 	parentage
-	Purge bool `field:"purge,public" doc:"Remove the files and links directly in it that no resource of this recipe names."`
+	Purge    bool       `field:"purge,public" doc:"Remove the files and links directly in it that no resource of this recipe names."`
+	Recurse  bool       `field:"recurse,identifier" doc:"Give all below it the owner, the group and the modes. With state: absent, remove it with all that is in it."`
+	FileMode *kind.Mode `field:"file_mode,public" doc:"With recurse, the mode of every file below it."`
 }
 
 // Check implements [kind.Spec].
 func (d *directory) Check(with value.Value) error {
-	if d.Path == "/" && (d.Purge || d.Absent()) {
+	switch recurse, _ := with.Get("recurse"); {
+	case d.Path == "/" && (d.Purge || d.Absent()):
 		return diag.Errorf(with.At, "the root directory cannot be removed or purged: check the path")
+	case d.Path == "/" && d.Recurse:
+		return diag.Errorf(with.At, "recurse on the root directory would change every file of the host: check the path")
+	case with.Has("file_mode") && !d.Recurse && recurse.Kind != value.Unknown:
+		return diag.Errorf(with.At, "file_mode is for the files below the directory: add recurse: true")
 	}
 	return nil
 }
 
 // Claims implements [kind.Spec].
-func (d *directory) Claims() []kind.Claim { return d.claims(host.Directory) }
+func (d *directory) Claims() []kind.Claim {
+	claims := d.claims(host.Directory)
+	if d.Recurse {
+		claims[0].Hold = kind.OwnedSubtree
+	}
+	return claims
+}
 
 // Observe implements [kind.Spec].
 func (d *directory) Observe(q *host.Query) {
-	if d.Purge || d.Absent() {
+	if d.Absent() && !d.Recurse || d.Purge && !d.Absent() {
 		q.Listing(d.path())
 	} else {
 		q.Entry(d.path())
@@ -43,7 +57,21 @@ func (d *directory) Observe(q *host.Query) {
 }
 
 // Bind implements [kind.Spec].
-func (d *directory) Bind(kind.Inputs) (kind.Resource, error) { return d, nil }
+func (d *directory) Bind(in kind.Inputs) (kind.Resource, error) {
+	below := tree.Access{Owner: d.Owner, Group: d.Group, FileMode: d.FileMode, DirMode: d.Mode}
+	switch {
+	case d.Recurse && d.Absent():
+		return tree.Removal(d.path()), nil
+	case !d.Recurse || below == tree.Access{}:
+		return d, nil
+	}
+	// The directory itself comes last, so that it changes hands only when all below it has.
+	recursion := tree.Recursion(d.path(), below, d.Purge, in)
+	return struct {
+		kind.Parts
+		kind.Observing
+	}{kind.Parts{recursion, d}, recursion}, nil
+}
 
 // Compare implements [kind.Resource].
 func (d *directory) Compare(s *host.State) (c kind.Comparison, err error) {
@@ -109,11 +137,11 @@ func (d *directory) Steps(s *host.State, _ kind.Comparison) ([]change.Step, erro
 		}
 		return append(purge, removal(place)...), err
 	}
-	steps, parent, err := makeWay(s, place, d.Parents)
+	steps, parent, err := kind.MakeWay(s, place, d.Parents)
 	if err != nil {
 		return nil, err
 	}
-	metadata, err := d.resolve(s, place, parent, newDirectoryMode(parent))
+	metadata, err := d.resolve(s, place, parent, kind.NewDirectoryMode(parent))
 	if steps = append(steps, purge...); !place.Exists() || metadata != place.Metadata {
 		step := edit(place, host.Entry{Type: host.Directory, Metadata: metadata})
 		step.DefaultMode = d.Mode == nil && !place.Exists()

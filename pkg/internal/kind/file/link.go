@@ -91,11 +91,11 @@ func (l *symlinkState) Steps(s *host.State, _ kind.Comparison) ([]change.Step, e
 	if l.Absent() {
 		return removeAnything(s, place)
 	}
-	steps, parent, err := makeWay(s, place, l.Parents)
+	steps, parent, err := kind.MakeWay(s, place, l.Parents)
 	if err != nil {
 		return nil, err
 	}
-	link := host.Entry{Type: host.Link, Target: string(l.Target), Metadata: inherited(s, parent, linkMode)}
+	link := host.Entry{Type: host.Link, Target: string(l.Target), Metadata: kind.Inherited(s, parent, linkMode)}
 	switch place.Type {
 	case host.Link:
 		link.Metadata = place.Metadata

@@ -4,7 +4,6 @@ package file
 
 import (
 	"fmt"
-	"path"
 
 	"github.com/sinter/sinter/pkg/internal/kind"
 	"github.com/sinter/sinter/pkg/internal/target/change"
@@ -15,7 +14,6 @@ import (
 const (
 	fileMode      host.Mode = 0o644
 	sensitiveMode host.Mode = 0o600
-	directoryMode host.Mode = 0o755
 	linkMode      host.Mode = 0o777
 )
 
@@ -76,35 +74,3 @@ func edit(place host.Place, e host.Entry) *change.Edit {
 func removal(place host.Place) []change.Step {
 	return []change.Step{edit(place, host.Entry{Type: host.Absent})}
 }
-
-// makeWay returns the steps that create what is missing above a place, and the directory that will hold it.
-func makeWay(s *host.State, place host.Place, allowed bool) ([]change.Step, host.Entry, error) {
-	if err := refuseVirtual(place.Path); err != nil && !place.Exists() {
-		return nil, host.Entry{}, err
-	}
-	switch {
-	case place.Obstacle != nil:
-		return nil, host.Entry{}, host.Public(fmt.Errorf("cannot create %s: %w", place.Path, place.Obstacle))
-	case len(place.Missing) > 0 && !allowed:
-		return nil, host.Entry{}, host.Public(fmt.Errorf("cannot create %s: %s does not exist (add a directory resource before this one, or parents: true)", place.Path, path.Dir(place.Path)))
-	}
-	var steps []change.Step
-	parent := place.Parent
-	for _, dir := range place.Missing {
-		parent = host.Entry{Path: dir, Type: host.Directory, Metadata: inherited(s, parent, newDirectoryMode(parent))}
-		steps = append(steps, &change.Edit{Old: host.Entry{Path: dir, Type: host.Absent}, New: parent, Incidental: true, DefaultMode: true})
-	}
-	return steps, parent, nil
-}
-
-// inherited is the metadata that the kernel gives to a new entry in parent.
-func inherited(s *host.State, parent host.Entry, mode host.Mode) host.Metadata {
-	m := host.Metadata{Mode: mode, UID: s.Self.UID, GID: s.Self.GID}
-	if parent.Mode&host.Setgid != 0 {
-		m.GID = parent.GID
-	}
-	return m
-}
-
-// newDirectoryMode has the setgid bit of parent, as after mkdir.
-func newDirectoryMode(parent host.Entry) host.Mode { return directoryMode | parent.Mode&host.Setgid }

@@ -45,7 +45,7 @@ func (r regular) locate(s *host.State) (host.Place, error) {
 	place, err := s.LocateToCompare(r.path(), r.content.Size)
 	if err != nil && !errors.Is(err, host.ErrUnobserved) {
 		// Some of the kernel's files cannot be read, even by root.
-		err = cmp.Or(refuseVirtual(r.path()), err)
+		err = cmp.Or(kind.RefuseVirtual(r.path()), err)
 	}
 	return place, err
 }
@@ -79,9 +79,9 @@ func (r regular) Steps(s *host.State, c kind.Comparison) ([]change.Step, error) 
 		return nil, err
 	}
 	if r.Absent() {
-		return removal(place), refuseVirtual(place.Path)
+		return removal(place), kind.RefuseVirtual(place.Path)
 	}
-	steps, parent, err := makeWay(s, place, r.parents)
+	steps, parent, err := kind.MakeWay(s, place, r.parents)
 	if err != nil {
 		return nil, err
 	}
@@ -95,7 +95,7 @@ func (r regular) Steps(s *host.State, c kind.Comparison) ([]change.Step, error) 
 		return nil, err
 	}
 	if c.Contents != nil || !place.Exists() {
-		if err := refuseVirtual(place.Path); err != nil {
+		if err := kind.RefuseVirtual(place.Path); err != nil {
 			return nil, err
 		}
 		content := change.Bytes(nil)

@@ -11,6 +11,7 @@ import (
 	"github.com/sinter/sinter/pkg/internal/kind/packages"
 	"github.com/sinter/sinter/pkg/internal/kind/service"
 	"github.com/sinter/sinter/pkg/internal/kind/sysctl"
+	"github.com/sinter/sinter/pkg/internal/kind/tree"
 	"github.com/sinter/sinter/pkg/internal/target/change"
 )
 
@@ -26,6 +27,7 @@ var kinds = []kind.Kind{
 	packages.Kind,
 	service.Kind,
 	sysctl.Kind,
+	tree.Kind,
 }
 
 // Lookup returns a fresh Spec to decode into. The function is that of a state file, or empty for a recipe.

@@ -28,6 +28,11 @@ func stageOf(p stream.Progress) stage {
 	if kind, id, ok := strings.Cut(p.Item, ":"); ok {
 		s.item = ascii(kind) + ":" + ascii(id)
 	}
+	if p.TotalBytes > 0 {
+		s.remark = fmt.Sprintf("%.1f/%.1f MB", float64(p.Bytes)/1e6, float64(p.TotalBytes)/1e6)
+	} else if p.Bytes > 0 {
+		s.remark = fmt.Sprintf("%.1f MB", float64(p.Bytes)/1e6)
+	}
 	return s
 }
 

@@ -11,6 +11,7 @@ import (
 	"github.com/sinter/sinter/pkg/internal/kind/registry"
 	"github.com/sinter/sinter/pkg/internal/lang/expr"
 	"github.com/sinter/sinter/pkg/internal/lang/template"
+	"github.com/sinter/sinter/pkg/internal/source"
 	"github.com/sinter/sinter/pkg/internal/syntax/diag"
 	"github.com/sinter/sinter/pkg/internal/syntax/field"
 	"github.com/sinter/sinter/pkg/internal/syntax/value"
@@ -94,7 +95,8 @@ func (c *compiler) checkFieldNames(d *draft) (misnamed []string, _ error) {
 		case takesSecret(m) && f.Value.Has("secret"):
 			d.Sensitive, err = true, c.checkSecret(d, i)
 		default:
-			err = c.checkNames(d.Node, m, f.Value)
+			d.Sensitive = d.Sensitive || m.Source && source.HasPassword(addressOf(f.Value).Text)
+			err = c.checkNames(d.Node, asWritten(m, f.Value), f.Value)
 		}
 		if err != nil {
 			misnamed, problems = append(misnamed, f.Name), append(problems, err)
@@ -115,7 +117,7 @@ func (c *compiler) checkSpec(d *draft, spec kind.Spec, scope expr.Scope, misname
 		}
 		v, err := unknown, error(nil)
 		if !slices.Contains(misnamed, f.Name) {
-			v, err = c.checkField(d, i, m, scope)
+			v, err = c.checkField(d, i, m, spec, scope)
 		}
 		if err != nil {
 			v, problems = unknown, append(problems, err)
@@ -123,7 +125,7 @@ func (c *compiler) checkSpec(d *draft, spec kind.Spec, scope expr.Scope, misname
 		if m.Identifier || !m.Secret && strings.HasPrefix(v.Text, "/") {
 			c.checkExpanded(d.scope, v)
 		}
-		identified = identified && !((m.Identifier || m.Source) && v.HasUnknown())
+		identified = identified && !((m.Identifier || asWritten(m, f.Value).Source) && v.HasUnknown())
 		v.At = f.Value.At
 		with.Fields[i].Value = v
 	}
@@ -137,7 +139,14 @@ func (c *compiler) checkSpec(d *draft, spec kind.Spec, scope expr.Scope, misname
 	templated, isTemplate := spec.(kind.Templated)
 	for _, f := range d.with.Fields {
 		m, _ := d.shape.Member(f.Name)
-		switch v, _ := with.Get(f.Name); {
+		v, _ := with.Get(f.Name)
+		if sourced, isTree := spec.(kind.TreeSourced); isTree && m.Source && v.Kind != value.Null {
+			if err := d.noteTree(v, sourced.Selection(), c.tolerates(d.scope)); err != nil {
+				return err
+			}
+			m.Source = v.Kind == value.Map
+		}
+		switch m = asWritten(m, f.Value); {
 		case !needed(m, absent):
 		case m.Source && v.Kind == value.String && !absent && !isTemplate:
 			d.readings = append(d.readings, reading{path: v.Text, role: roleSource, user: d.Node})
@@ -155,7 +164,7 @@ func (c *compiler) checkSpec(d *draft, spec kind.Spec, scope expr.Scope, misname
 }
 
 // checkField evaluates the field at index i, and makes the path of a source absolute.
-func (c *compiler) checkField(d *draft, i int, m field.Member, scope expr.Scope) (value.Value, error) {
+func (c *compiler) checkField(d *draft, i int, m field.Member, spec kind.Spec, scope expr.Scope) (value.Value, error) {
 	written := d.with.Fields[i].Value
 	if m.Expression {
 		scope.Result = unknownResult
@@ -168,17 +177,12 @@ func (c *compiler) checkField(d *draft, i int, m field.Member, scope expr.Scope)
 		return v, err
 	case takesSecret(m) && v.Has("secret") && !written.Has("secret"):
 		return v, diag.Errorf(written.At, "%s cannot get {secret: PATH} from an expression: write it out here", m.Name)
-	case !m.Identifier && !m.Source:
-		return v, nil
+	case m.Source:
+		return c.checkSourceField(d, i, m, spec, v)
+	case m.Identifier:
+		return v, c.checkPublic(d.scope, m.Name, v)
 	}
-	if err := c.checkPublic(d.scope, m.Name, v); err != nil || !m.Source || v.HasUnknown() {
-		return v, err
-	}
-	path, err := c.sourcePath(d.folder, m.Name, v)
-	if err == nil {
-		d.set(i, expr.Literal(value.Text(path)))
-	}
-	return value.Text(path), err
+	return v, nil
 }
 
 func (c *compiler) checkTemplate(d *draft, t kind.Template, scope expr.Scope) error {

@@ -7,6 +7,7 @@ import (
 	"github.com/sinter/sinter/pkg/internal/kind"
 	"github.com/sinter/sinter/pkg/internal/lang/expr"
 	"github.com/sinter/sinter/pkg/internal/recipe/pin"
+	"github.com/sinter/sinter/pkg/internal/source"
 	"github.com/sinter/sinter/pkg/internal/syntax/address"
 	"github.com/sinter/sinter/pkg/internal/syntax/diag"
 	"github.com/sinter/sinter/pkg/internal/syntax/field"
@@ -80,6 +81,8 @@ type draft struct {
 	off, fullyKnown bool
 	// isUse marks the stand-in for a use whose loop has no items. leftOut marks what a [Selection] does not choose.
 	isUse, leftOut bool
+	// repository is a git source whose commit resolve must find.
+	repository *source.Ref
 }
 
 func newCompiler() *compiler {

@@ -72,7 +72,8 @@ func (x *Expansion) Records(execution stream.Execution) Records {
 		r.Backup = &stream.Backup{Execution: execution, Paths: r.Backup.Paths}
 	}
 	if r.Files != nil {
-		r.Files = &stream.Files{Execution: execution, Read: r.Files.Read, Named: r.Files.Named}
+		r.Files = new(*r.Files)
+		r.Files.Execution = execution
 	}
 	if r.Partial != nil {
 		r.Partial = new(*r.Partial)

@@ -32,8 +32,8 @@ func (c *compiler) open(o opening, check func(path string) error) error {
 	return err
 }
 
-// sourcePath returns the absolute path of a file that is fit to be a source.
-func (c *compiler) sourcePath(folder, name string, v value.Value) (string, error) {
+// sourcePath returns the absolute path of a file, or for a tree also a folder, that is fit to be a source.
+func (c *compiler) sourcePath(folder, name string, v value.Value, isTree bool) (string, error) {
 	path := v.Text
 	switch {
 	case !v.IsScalar() || path == "":
@@ -42,6 +42,9 @@ func (c *compiler) sourcePath(folder, name string, v value.Value) (string, error
 		return "", diag.Errorf(v.At, "%s must be an absolute path in a stream", name)
 	}
 	path = Locate(folder, path)
+	if info, err := os.Stat(path); isTree && err == nil && info.IsDir() {
+		return path, nil
+	}
 	if err := c.open(opening{path: path}, checkSource); err != nil {
 		return "", diag.Errorf(v.At, "cannot read the %s %s: %v", name, path, err)
 	}

@@ -26,6 +26,8 @@ type Program struct {
 	readings []reading
 	pins     map[string]stream.File
 	store    *pin.Store
+	// commits holds, by label, what resolve found for each git source.
+	commits map[string]stream.Commit
 }
 
 // Node is one resource, or one item of a looped one.
@@ -49,6 +51,8 @@ type Node struct {
 	// Secrets lists the age files that it needs, unless it is skipped. For a
 	// resource that is declared absent, they are those that it needs even so.
 	Secrets []string
+	// Fetches says that it has a source that is a download or a commit.
+	Fetches bool
 
 	scope      *scope
 	at         diag.Position

@@ -10,6 +10,7 @@ import (
 	"github.com/sinter/sinter/pkg/internal/lang/template"
 	"github.com/sinter/sinter/pkg/internal/recipe/pin"
 	"github.com/sinter/sinter/pkg/internal/secret"
+	"github.com/sinter/sinter/pkg/internal/source"
 	"github.com/sinter/sinter/pkg/internal/syntax/diag"
 	"github.com/sinter/sinter/pkg/internal/syntax/field"
 	"github.com/sinter/sinter/pkg/internal/syntax/value"
@@ -26,6 +27,8 @@ type reading struct {
 	includes []string
 	// includer is the template that reads this file, if one with a file of its own does.
 	includer string
+	// tree is set for a folder or an archive, whose path then also says what is selected from it.
+	tree *localTree
 }
 
 type role uint8
@@ -34,6 +37,7 @@ const (
 	roleSource role = iota
 	roleTemplate
 	roleSecret
+	roleTree
 )
 
 // noteTemplate notes the files that a template is made of.
@@ -88,7 +92,7 @@ func namedBy(drafts []*draft) []string {
 
 // filesRecord pins what the given resources read, and lists what the whole recipe names.
 func (e *expander) filesRecord(drafts []*draft) *stream.Files {
-	record := new(stream.Files)
+	record := &stream.Files{Commits: e.pinCommits(drafts)}
 	for _, path := range e.program.Named {
 		record.Named = append(record.Named, encode(value.Text(path)))
 	}
@@ -115,6 +119,12 @@ func (r reading) pin(store *pin.Store, sensitive bool) (stream.File, error) {
 	switch r.role {
 	case roleSource:
 		return store.PinSource(r.path, sensitive)
+	case roleTree:
+		tree, err := r.tree.open(store)
+		if err != nil {
+			return stream.File{}, err
+		}
+		return store.PinTree(r.path, tree, sensitive)
 	case roleSecret:
 		// Without the key, the digest of an encrypted file says nothing of what is in it.
 		digest, err := secret.Fingerprint(r.path)
@@ -138,6 +148,12 @@ func (c *compiler) readFiles(d *decoder, record *stream.Files) {
 		}
 		c.report(err)
 		c.program.Named = append(c.program.Named, string(path))
+	}
+	c.program.commits = map[string]stream.Commit{}
+	for _, pinned := range record.Commits {
+		if c.program.commits[pinned.Resource] = pinned; !source.IsCommit(pinned.ID) {
+			c.report(fmt.Errorf("the commit of %q must be a full id", pinned.Resource))
+		}
 	}
 	c.program.pins = map[string]stream.File{}
 	for _, pinned := range record.Read {
@@ -166,6 +182,12 @@ func (p *Program) checkReading(r reading) error {
 	switch {
 	case r.role == roleSource:
 		return p.store.CheckSource(pinned)
+	case r.role == roleTree:
+		tree, err := r.tree.open(p.store)
+		if err != nil {
+			return err
+		}
+		return p.store.CheckTree(pinned, tree)
 	case !isPinned && includerIsPinned:
 		return fmt.Errorf("%s now includes %s, which it did not when it was resolved", r.includer, r.path)
 	case !isPinned:

@@ -1,6 +1,7 @@
 package model
 
 import (
+	"context"
 	"errors"
 	"slices"
 
@@ -19,6 +20,9 @@ type Sources struct {
 	// Learn, if set, is told each sensitive value as it becomes known: a decrypted secret,
 	// an evaluated field, a rendered template. It may be told one many times.
 	Learn func(text string)
+	// Context, if set, ends a download. Meter returns the function that hears how far one has come.
+	Context context.Context
+	Meter   func() func(done, total int64)
 }
 
 // Run evaluates a program for one host. It is not safe for concurrent use.
@@ -129,6 +133,7 @@ func (in *inputs) with() (value.Value, error) {
 	absent, pending := state.Text == "absent", false
 	for i, f := range with.Fields {
 		m, _ := in.node.shape.Member(f.Name)
+		m = asWritten(m, f.Value)
 		err := in.run.prepareAll(in.node.scope, f.Value, m.Expression, m.Secret && needed(m, absent) && state.Kind != value.Unknown)
 		if m.Expression && err == nil {
 			continue

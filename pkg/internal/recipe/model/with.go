@@ -74,7 +74,7 @@ func (n *Node) conceal() {
 	n.with.Fields = slices.Clone(n.with.Fields)
 	for i, f := range n.with.Fields {
 		m, known := n.shape.Member(f.Name)
-		if known && !m.Public && !(takesSecret(m) && f.Value.Has("secret")) {
+		if m = asWritten(m, f.Value); known && !m.Public && !(takesSecret(m) && f.Value.Has("secret")) {
 			n.with.Fields[i].Value.Sensitive = true
 		}
 	}

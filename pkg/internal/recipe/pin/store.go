@@ -7,6 +7,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/sinter/sinter/pkg/internal/source"
 	"github.com/sinter/sinter/pkg/internal/syntax/document"
 	"github.com/sinter/sinter/pkg/internal/target/change"
 	"github.com/sinter/sinter/pkg/stream"
@@ -17,16 +18,18 @@ import (
 type Store struct {
 	// Documents holds the recipes and inventories.
 	Documents document.Files
+	// Sources holds the downloads and the trees.
+	Sources source.Store
 	// MakeKey allows a key to be created, which is worth it only for a stream that may be saved.
 	MakeKey bool
 
 	keyOnce sync.Once
 	key     *Key
 	keyErr  error
-	sources sync.Map // path → *source
+	files   sync.Map // path → *file
 }
 
-type source struct {
+type file struct {
 	mu      sync.Mutex
 	read    bool
 	content change.Content
@@ -42,15 +45,15 @@ func (s *Store) Key() (*Key, error) {
 
 // Source returns the content of a file as it was first read. One that is too large to hold must not have changed since.
 func (s *Store) Source(path string) (change.Content, error) {
-	content, _, err := s.source(stream.File{Path: path})
+	content, _, err := s.file(stream.File{Path: path})
 	return content, err
 }
 
-// source takes resolve's word for a large file that has not been written since, and so reads
+// file takes resolve's word for a large file that has not been written since, and so reads
 // it one time less. The target checks the digest of what it is sent in any case.
-func (s *Store) source(pinned stream.File) (change.Content, time.Time, error) {
-	entry, _ := s.sources.LoadOrStore(pinned.Path, new(source))
-	src := entry.(*source)
+func (s *Store) file(pinned stream.File) (change.Content, time.Time, error) {
+	entry, _ := s.files.LoadOrStore(pinned.Path, new(file))
+	src := entry.(*file)
 	src.mu.Lock()
 	defer src.mu.Unlock()
 	if src.read && src.content.Held() != nil {
@@ -80,7 +83,7 @@ func (s *Store) source(pinned stream.File) (change.Content, time.Time, error) {
 
 // PinSource reads a file that is to be copied, and describes it for the stream.
 func (s *Store) PinSource(path string, sensitive bool) (stream.File, error) {
-	content, modified, err := s.source(stream.File{Path: path})
+	content, modified, err := s.file(stream.File{Path: path})
 	if err != nil {
 		return stream.File{}, err
 	}
@@ -93,11 +96,21 @@ func (s *Store) PinSource(path string, sensitive bool) (stream.File, error) {
 
 // CheckSource reads a file that is to be copied, and fails unless it is as pinned.
 func (s *Store) CheckSource(pinned stream.File) error {
-	content, modified, err := s.source(pinned)
+	content, modified, err := s.file(pinned)
 	if err != nil {
 		return err
 	}
 	return s.check(pinned, content.Digest, modified)
+}
+
+// PinTree describes for the stream a folder or an archive, under a name that tells it from other selections of it.
+func (s *Store) PinTree(name string, tree *source.Tree, sensitive bool) (stream.File, error) {
+	return s.pin(name, tree.Digest().String(), tree.Modified, sensitive)
+}
+
+// CheckTree fails unless a folder or an archive is as pinned.
+func (s *Store) CheckTree(pinned stream.File, tree *source.Tree) error {
+	return s.check(pinned, tree.Digest().String(), tree.Modified)
 }
 
 // Pin describes for the stream a file that has been read by other means, and had this digest.

@@ -11,12 +11,12 @@ backup() {
 	mkdir -p -- "${4%/*}" && enter "$1" || return
 	if [ "$3" != directory ]; then
 		# Without -R, cp follows no link and enters no directory that takes the file's place.
-		if has_gnu_coreutils; then copy --remove-destination -- "./$2" "$4"; else copy_by_tar . "./$2" "${4%/*}" --no-recursion; fi
+		if has_gnu_coreutils; then copy --remove-destination -- "./$2" "$4"; else copy_by_tar . "${4%/*}" --no-recursion "./$2"; fi
 		return
 	fi
 	enter "${1%/}/$2" || return
 	if ! has_gnu_coreutils; then
-		mkdir -p -- "$4" && copy_by_tar . . "$4"
+		mkdir -p -- "$4" && copy_by_tar . "$4" .
 		return
 	fi
 	# Cp walks a tree by name, so an account that swaps a directory for a link

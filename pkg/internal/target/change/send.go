@@ -161,10 +161,12 @@ func doing(e *Edit) string {
 	return "create " + e.Old.Path
 }
 
-// advise adds to the system's word for a cause what it usually means here.
-func (c *Changer) advise(cause string) string {
+func (c *Changer) advise(cause string) string { return Advise(cause, c.self) }
+
+// Advise adds to the system's word for a cause what it usually means for this account.
+func Advise(cause string, self host.Identity) string {
 	switch {
-	case (cause == "Permission denied" || cause == "Operation not permitted") && c.self.UID != 0:
+	case (cause == "Permission denied" || cause == "Operation not permitted") && self.UID != 0:
 		return cause + " (run with --sudo)"
 	case cause == "Operation not permitted":
 		return cause + " (it or its directory is probably immutable or append-only: see lsattr and chattr)"

@@ -32,20 +32,22 @@ copy_file() {
 		return
 	fi
 	held=${to%/*}/${stage:?}.held
-	mkdir -- "$held" && copy_by_tar "${from%/*}" "./${from##*/}" "$held" --no-recursion &&
+	mkdir -- "$held" && copy_by_tar "${from%/*}" "$held" --no-recursion "./${from##*/}" &&
 		[ -f "$held/${from##*/}" ] && [ ! -L "$held/${from##*/}" ] && cp -T "$@" -- "$held/${from##*/}" "$to"
 	copied=$?
 	rm -rf -- "$held"
 	return "$copied"
 }
 
-# copy_by_tar DIRECTORY NAME INTO [OPTION] copies an entry with all its metadata.
+# copy_by_tar DIRECTORY INTO [OPTION...] NAME... copies entries with all their metadata.
 # Tar's status 1 says only that a file changed meanwhile, which cp does not mind either.
 copy_by_tar() {
+	tar_from=$1 tar_into=$2
+	shift 2
 	[ -z "$(
 		{
-			{ tar_with_metadata -C "$1" ${4:+"$4"} --sparse -cf - "$2" || [ $? = 1 ] || echo failed >&3; } |
-				tar_with_metadata -C "$3" --warning=no-timestamp -xpf - || echo failed
+			{ tar_with_metadata -C "$tar_from" --sparse -cf - "$@" || [ $? = 1 ] || echo failed >&3; } |
+				tar_with_metadata -C "$tar_into" --warning=no-timestamp -xpf - || echo failed
 		} 3>&1
 	)" ]
 }

@@ -1,6 +1,7 @@
 package host
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"path"
@@ -91,21 +92,22 @@ func (s *State) children(dir Entry, g *gaps) ([]Entry, error) {
 
 // MountWithin returns a mount point at or below dir, or "" if there is none.
 func (s *State) MountWithin(dir string) (string, error) {
+	mounts, err := s.MountsWithin(dir)
+	return cmp.Or(mounts...), err
+}
+
+// MountsWithin returns all the mount points at or below dir.
+func (s *State) MountsWithin(dir string) ([]string, error) {
 	if s.seen.mounts == nil {
 		s.wanted.mounts = true
-		return "", ErrUnobserved
+		return nil, ErrUnobserved
 	}
-	for _, mount := range s.seen.mounts {
-		if Within(mount, dir) {
-			return mount, nil
-		}
-	}
-	return "", nil
+	return slices.DeleteFunc(slices.Clone(s.seen.mounts), func(mount string) bool { return !Within(mount, dir) }), nil
 }
 
 // Within reports whether p is dir or lies below it.
 func Within(p, dir string) bool {
-	return p == dir || strings.HasPrefix(p, dir+"/")
+	return p == dir || strings.HasPrefix(p, strings.TrimSuffix(dir, "/")+"/")
 }
 
 // Predict records that e will take the place of what is at its path.
@@ -123,6 +125,25 @@ func (s *State) PredictMetadata(e Entry, m Metadata) {
 	e.Metadata, e.Guessed = m, false
 	s.predict(e)
 }
+
+// PredictedWithin returns what is predicted at or below dir, by path.
+func (s *State) PredictedWithin(dir string) (predicted []Entry) {
+	if e := s.predicted.entries[path.Dir(dir)][path.Base(dir)]; e != nil && dir != "/" {
+		predicted = append(predicted, *e)
+	}
+	for holder, entries := range s.predicted.entries {
+		if Within(holder, dir) {
+			for _, e := range entries {
+				predicted = append(predicted, *e)
+			}
+		}
+	}
+	slices.SortFunc(predicted, func(a, b Entry) int { return strings.Compare(a.Path, b.Path) })
+	return predicted
+}
+
+// IsNew reports whether the entry is a directory that is predicted, and holds only what is predicted in it.
+func (e Entry) IsNew() bool { return e.fresh }
 
 func (s *State) predict(e Entry) {
 	if s.predicted.entries == nil {

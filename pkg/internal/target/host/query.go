@@ -49,6 +49,9 @@ func (q *Query) Listing(path string) { q.paths = append(q.paths, pathQuestion{pa
 // Existence asks whether a path leads to anything.
 func (q *Query) Existence(path string) { q.paths = append(q.paths, pathQuestion{path, followed, 0}) }
 
+// Mounts asks for the mount points.
+func (q *Query) Mounts() { q.mounts = true }
+
 // Accounts asks for the local users and groups.
 func (q *Query) Accounts() { q.accounts = true }
 

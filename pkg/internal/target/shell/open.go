@@ -38,6 +38,8 @@ type Options struct {
 	Scripts []string
 	// First is sent along with the scripts, which saves a round trip.
 	First []Request
+	// Meter, if set, is called for each payload, and returns the function that hears how much of it has been sent.
+	Meter func() func(done, total int64)
 	// patience takes the place of basePatience in tests.
 	patience time.Duration
 }
@@ -45,7 +47,7 @@ type Options struct {
 // Open starts a shell, and returns it with the calls of [Options.First].
 // It owns conn from then on, also when it fails.
 func Open(conn transport.Conn, o Options) (*Session, []*Call, error) {
-	s := &Session{conn: conn, mark: rand.Text(), calls: make(chan *Call, maxUnanswered), lost: make(chan struct{})}
+	s := &Session{conn: conn, meter: o.Meter, mark: rand.Text(), calls: make(chan *Call, maxUnanswered), lost: make(chan struct{})}
 	s.patience = cmp.Or(o.patience, basePatience)
 	script := "mark=" + s.mark + "\n" + serveScript + strings.Join(o.Scripts, "\n") + "\nserve\n"
 	ready, prompt := "sinter-"+rand.Text(), rand.Text()

@@ -72,6 +72,8 @@ type Session struct {
 	// defined holds the scripts that [Session.Define] has sent.
 	defined sync.Map
 
+	meter func() func(done, total int64)
+
 	patience time.Duration
 	awaited  atomic.Pointer[Call] // the oldest call without a reply
 	moved    atomic.Int64         // bytes of payloads and replies so far
@@ -129,11 +131,27 @@ func (s *Session) write(line []byte, r Request) error {
 	// in step, and the digest then refuses the content.
 	out := bufio.NewWriterSize(s.process.Stdin, len(line)+int(min(r.Size, 256<<10))+1)
 	out.Write(line)
+	if s.meter != nil {
+		r.Payload = &metered{Reader: r.Payload, total: r.Size, report: s.meter()}
+	}
 	if _, err := io.CopyN(out, counted{padded{r.Payload}, &s.moved}, r.Size); err != nil {
 		return err
 	}
 	out.WriteByte('\n')
 	return out.Flush()
+}
+
+type metered struct {
+	io.Reader
+	done, total int64
+	report      func(done, total int64)
+}
+
+func (m *metered) Read(b []byte) (int, error) {
+	n, err := m.Reader.Read(b)
+	m.done += int64(n)
+	m.report(m.done, m.total)
+	return n, err
 }
 
 type padded struct{ io.Reader }

@@ -1,4 +1,4 @@
-package file
+package kind
 
 import (
 	"fmt"
@@ -6,9 +6,9 @@ import (
 	"github.com/sinter/sinter/pkg/internal/target/host"
 )
 
-// refuseVirtual is the error for making, replacing or removing an entry that the kernel provides, or else nil.
+// RefuseVirtual is the error for making, replacing or removing an entry that the kernel provides, or else nil.
 // Such an entry can still be compared, and given an owner and a mode.
-func refuseVirtual(p string) error {
+func RefuseVirtual(p string) error {
 	advice := "write to it with a command"
 	if host.Within(p, "/proc/sys") {
 		advice = "use a sysctl resource"

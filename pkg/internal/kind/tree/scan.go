@@ -1,0 +1,196 @@
+package tree
+
+import (
+	"bytes"
+	_ "embed"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"iter"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/sinter/sinter/pkg/internal/source"
+	"github.com/sinter/sinter/pkg/internal/target/host"
+	"github.com/sinter/sinter/pkg/internal/target/shell"
+)
+
+//go:embed scan.sh
+var scanScript string
+
+const (
+	// maxReply holds the description of the largest tree, with names of ordinary length.
+	maxReply = source.MaxEntries << 9
+	// patience is for work whose time grows with the tree.
+	patience = time.Hour
+)
+
+var errGarbled = errors.New("the target's reply makes no sense (it needs GNU find)")
+
+// listing is one look at a tree.
+type listing struct {
+	// real is where the directory's path led, or "" if it could not be entered.
+	real    string
+	entries map[string]*entry
+}
+
+// nameList is a payload of names, each of which find will take for a name and not for an option.
+func nameList(names iter.Seq[string]) *bytes.Buffer {
+	var list bytes.Buffer
+	for name := range names {
+		list.WriteString("./")
+		list.WriteString(name)
+		list.WriteByte(0)
+	}
+	return &list
+}
+
+// describeRequest asks about names, and for the digests of those that are files of less than limit bytes.
+func describeRequest(dir string, names iter.Seq[string], limit int64) shell.Request {
+	list := nameList(names)
+	return shell.Request{
+		Function: "tree_describe", Args: []string{dir, strconv.FormatInt(limit, 10), strconv.Itoa(list.Len())},
+		Payload: list, Size: int64(list.Len()), Limit: maxReply, Patience: patience,
+	}
+}
+
+// describing returns the probe for some names of a tree. Its key is the tree's path.
+func describing(names iter.Seq[string], limit int64) *host.Probe[listing] {
+	return listingProbe(limit, nil, func(dir string) shell.Request { return describeRequest(dir, names, limit) })
+}
+
+var globQuoter = strings.NewReplacer(`\`, `\\`, `*`, `\*`, `?`, `\?`, `[`, `\[`)
+
+// walking returns the probe for all that is in a tree, less what is known or lies below the unentered names.
+func walking(unentered []string, known func(name string) bool) *host.Probe[listing] {
+	// Find tries each test on each entry. What is entered needlessly is passed over later.
+	const maxTests = 100
+	var tests []string
+	for _, name := range unentered[:min(len(unentered), maxTests)] {
+		tests = append(tests, "-o", "-path", "./"+globQuoter.Replace(name))
+	}
+	return listingProbe(0, known, func(dir string) shell.Request {
+		return shell.Request{Function: "tree_walk", Args: append([]string{dir}, tests...), Limit: maxReply, Patience: patience}
+	})
+}
+
+func listingProbe(limit int64, known func(string) bool, request func(dir string) shell.Request) *host.Probe[listing] {
+	return &host.Probe[listing]{
+		Script: scanScript, Batch: 1, ReadsFiles: true,
+		Request: func(_ *host.State, dirs []string) shell.Request { return request(dirs[0]) },
+		Parse: func(_ *host.State, r shell.Reply, dirs []string, answer func(string, listing, error)) {
+			l, err := parseListing(r, limit, known)
+			answer(dirs[0], l, err)
+		},
+		Empty: func(dir string) listing { return listing{real: dir} },
+	}
+}
+
+// parseListing reads find's records and, mixed in with them, the digests of the files under the limit.
+// Those are matched by their order, because not every sha256sum prints a name as it is.
+func parseListing(r shell.Reply, limit int64, known func(string) bool) (listing, error) {
+	if complaints := r.Text("complaints"); complaints != "" {
+		first, _, _ := strings.Cut(complaints, "\n")
+		return listing{}, errors.New(first)
+	}
+	real, _ := r.Part("real")
+	l := listing{real: string(real), entries: map[string]*entry{}}
+	data, _ := r.Part("entries")
+	var undigested []*entry
+	for len(data) > 0 {
+		var record, target []byte
+		record, data, _ = bytes.Cut(data, []byte{0})
+		if sum, _, _ := bytes.Cut(record, []byte(" ")); len(sum) == hex.EncodedLen(len(source.Digest{})) && len(undigested) > 0 {
+			if _, err := hex.Decode(undigested[0].Digest[:], sum); err != nil {
+				return l, errGarbled
+			}
+			undigested = undigested[1:]
+			continue
+		}
+		target, data, _ = bytes.Cut(data, []byte{0})
+		name, e, ok := parseRecord(string(record))
+		if !ok {
+			return l, errGarbled
+		}
+		if e.Type == host.File && e.Size < limit {
+			undigested = append(undigested, e)
+		}
+		if e.Target = string(target); known == nil || e.closed || !known(name) {
+			l.entries[strings.Clone(name)] = e
+		}
+		if len(l.entries) > source.MaxEntries+1 {
+			return l, fmt.Errorf("it has more than %d entries, which is the limit for one tree (exclude some, or name a smaller tree)", source.MaxEntries)
+		}
+	}
+	if len(undigested) > 0 {
+		return l, errGarbled
+	}
+	return l, nil
+}
+
+// types holds find's letters.
+var types = map[string]host.Type{
+	"f": host.File, "d": host.Directory, "l": host.Link, "p": "FIFO", "s": "socket", "c": "character device", "b": "block device",
+}
+
+func parseRecord(record string) (name string, e *entry, ok bool) {
+	e, ok = new(entry), true
+	record, e.closed = strings.CutPrefix(record, "!")
+	word := func() (w string) {
+		w, record, _ = strings.Cut(record, " ")
+		return w
+	}
+	number := func(text string, base, bits int) uint64 {
+		n, err := strconv.ParseUint(text, base, bits)
+		ok = ok && err == nil
+		return n
+	}
+	e.Type = types[word()]
+	e.Mode, e.UID, e.GID = host.Mode(number(word(), 8, 12)), int(number(word(), 10, 32)), int(number(word(), 10, 32))
+	e.Size, e.device, e.inode = int64(number(word(), 10, 63)), number(word(), 10, 64), number(word(), 10, 64)
+	seconds, fraction, _ := strings.Cut(word(), ".")
+	e.changed = int64(number(seconds, 10, 63)*1e9 + number((fraction + "000000000")[:9], 10, 63))
+	if e.Type != host.File {
+		e.Size = 0
+	}
+	name, relative := strings.CutPrefix(record, "./")
+	return name, e, ok && relative && e.Type != "" && isName(name)
+}
+
+// isName reports whether a name stays inside its tree.
+func isName(name string) bool {
+	for element := range strings.SplitSeq(name, "/") {
+		if element == "" || element == "." || element == ".." {
+			return name == top
+		}
+	}
+	return true
+}
+
+// tools says of each program whether the target lacks it.
+var tools = &host.Probe[bool]{
+	Script: scanScript,
+	Request: func(_ *host.State, names []string) shell.Request {
+		return shell.Request{Function: "tree_tools", Args: names}
+	},
+	Parse: func(_ *host.State, r shell.Reply, names []string, answer func(string, bool, error)) {
+		for _, name := range names {
+			answer(name, strings.Contains(r.Text(""), name), nil)
+		}
+	},
+}
+
+// The programs that trees need beyond those of every run.
+var readingTools, writingTools = []string{"find", "xargs"}, []string{"tar"}
+
+func need(s *host.State, names []string) error {
+	for _, name := range names {
+		if missing, err := tools.Get(s, name); err != nil {
+			return err
+		} else if missing {
+			return host.Public(fmt.Errorf("the target lacks %s, which a tree needs: install GNU findutils and tar there", name))
+		}
+	}
+	return nil
+}
