@@ -45,7 +45,23 @@ func newJob(generation int) *job {
 		j.add(fs+"-mode", "file", "", dir+"/mode", fmt.Sprintf("mode: '%d'", mode), describeFile(mode, ""))
 		j.wait()
 	}
+	j.tree("/srv/ext4/tree")
+	j.wait()
 	return j
+}
+
+// tree adds a tree in which files are replaced, and a directory comes and goes.
+func (j *job) tree(dir string) {
+	source := fmt.Sprint("tree", j.generation)
+	j.add("tree", "tree", "", dir, "purge: true, source: "+source, "d 755 ")
+	for _, name := range []string{"a", "b", "sub/c", "sub/d", "passing/e"} {
+		path := dir + "/" + name
+		j.owner[path], j.entries[path] = "tree", ""
+		if name != "passing/e" || j.generation%2 == 0 {
+			j.sources[source+"/"+name] = j.content(name, 5000)
+			j.entries[path] = describeFile(644, j.sources[source+"/"+name])
+		}
+	}
 }
 
 // configOnly is the part of the job that concerns the service.

@@ -14,7 +14,8 @@ var labelsRecipe string
 // created are the paths that the recipes make, each of which must get the policy's label.
 var created = []string{
 	"/home/app/.ssh", "/home/app/.ssh/authorized_keys", "/var/www", "/var/www/html", "/var/www/html/index.html",
-	"/etc/hosts.deny.link", "/etc/ethers", "/home/lab/.gnupg", "/home/lab/.gnupg/gpg.conf",
+	"/etc/hosts.deny.link", "/etc/ethers", "/home/app/.gnupg", "/home/app/.gnupg/gpg.conf",
+	"/home/lab/.gnupg", "/home/lab/.gnupg/gpg.conf",
 }
 
 const ownRecipe = "version: 1\nresources: [{id: own, type: file, with: {path: /home/lab/.gnupg/gpg.conf, parents: true}}]\n"
@@ -24,8 +25,8 @@ func checkLabels(m *machine) error {
 	if err != nil {
 		return err
 	}
-	for name, recipe := range map[string]string{"labels.yaml": labelsRecipe, "own.yaml": ownRecipe} {
-		if err := m.write(name, recipe); err != nil {
+	for name, content := range map[string]string{"labels.yaml": labelsRecipe, "own.yaml": ownRecipe, "labelled/gpg.conf": "\n"} {
+		if err := m.write(name, content); err != nil {
 			return err
 		}
 	}

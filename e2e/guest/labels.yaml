@@ -14,3 +14,4 @@ resources:
   - {id: replaced, type: file, with: {path: /opt/replaced, content: "new\n"}}
   - {id: retargeted, type: link, with: {path: /opt/retargeted, target: new}}
   - {id: unlabelled, type: file, with: {path: /mnt/file, content: "x\n"}}
+  - {id: tree, type: tree, with: {path: /home/app/.gnupg, source: labelled}}
