@@ -45,9 +45,9 @@ END
 	syscall.Kill(-apply.Process.Pid, syscall.SIGKILL)
 	apply.Wait()
 	eventually(t, "the target has stopped", func() bool { return !digesting() })
-	h.Run("flock -w 60 /root true; rm /run/stall /usr/local/bin/sha256sum; printf x | dd of=/srv/large conv=notrunc 2>&1")
+	h.Run("flock -w 60 /root true; truncate -s 100M /srv/huge; rm /run/stall /usr/local/bin/sha256sum; printf x | dd of=/srv/large conv=notrunc 2>&1")
 
-	if changed := reportOf(w.Sinter(append([]string{"apply", "--format", "json"}, target...)...).Want(0)).changed(); len(changed) != 2 {
+	if changed := reportOf(w.Sinter(append([]string{"apply", "--format", "json", "--journal", "journal"}, target...)...).Want(0)).changed(); len(changed) != 2 {
 		t.Errorf("the apply changed %v", changed)
 	}
 	h.Run(`[ "$(cat /srv/huge)" = small ] && cmp -n 17M /srv/large /dev/zero`)

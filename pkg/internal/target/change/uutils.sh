@@ -28,7 +28,10 @@ copy_file() {
 	from=$1 to=$2
 	shift 2
 	if ! can_mislead_tools "${from%/*}"; then
-		cp -PT "$@" -- "$from" "$to"
+		# The copy of a large file, of 100 MB or more, must not outlast its run. The stamp has the size.
+		old_size=${stamp:-} && old_size=${old_size%:*}
+		set -- cp -PT "$@" -- "$from" "$to"
+		case ${old_size##*:} in ?????????*) attended "$@" ;; *) "$@" ;; esac
 		return
 	fi
 	held=${to%/*}/${stage:?}.held
