@@ -11,7 +11,7 @@ export CGO_ENABLED := 0
 export GOFLAGS += -trimpath -buildvcs=false
 export GO
 
-.PHONY: build demo deps test test-systems test-guest lint bench soak install uninstall dist clean
+.PHONY: build demo deps test test-systems test-guest lint fuzz bench soak install uninstall dist clean
 
 build:
 	$(GO) build -ldflags='-s -w' -o '$(BIN)/' ./cmd/...
@@ -41,6 +41,10 @@ test-guest: build
 
 lint:
 	@tools/lint
+
+# For example: make fuzz FUZZTIME=10s FUZZ=document
+fuzz:
+	@tools/fuzz
 
 # For example: make bench BENCH='-rows converged -ansible 0'
 bench: build

@@ -35,6 +35,7 @@ resources:
 `)
 	const resolve = "sinter-resolve all.yaml --inventory hosts.yaml --sudo | "
 	written := w.Sh("sinter-resolve all.yaml --validate").Want(0).Stdout +
+		w.Sh("sinter-resolve fails.yaml --only made").Want(0).Stdout +
 		w.Sh("sinter-resolve missing.yaml | cat").Want(0).Stdout +
 		w.Sh(resolve+"sinter-observe").Want(0).Stdout +
 		w.Sh(resolve+"sinter-observe --mode audit").Want(7).Stdout +

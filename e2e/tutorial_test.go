@@ -12,7 +12,12 @@ func TestTheTutorialRunsAsWritten(t *testing.T) {
 	t.Parallel()
 	w := harness.New(t)
 	w.Host()
-	page := strings.NewReplacer("web01", "lab1", "/home/me", w.Dir).Replace(w.Read(filepath.Join(harness.Checkout(), "docs/tutorial.md")))
+	runPage(t, w, "docs/tutorial.md")
+}
+
+// runPage saves the files that a page shows, and runs its commands, each of which must print the lines below it.
+func runPage(t *testing.T, w *harness.Workspace, path string) {
+	page := strings.NewReplacer("web01", "lab1", "/home/me", w.Dir).Replace(w.Read(filepath.Join(harness.Checkout(), path)))
 	commands := 0
 	for _, block := range docsBlock.FindAllStringSubmatch(page, -1) {
 		if name := docsFileName.FindStringSubmatch(block[2]); name != nil {
@@ -29,6 +34,6 @@ func TestTheTutorialRunsAsWritten(t *testing.T) {
 		}
 	}
 	if commands == 0 {
-		t.Error("the tutorial has no command")
+		t.Error("the page has no command")
 	}
 }

@@ -23,7 +23,7 @@ func newLink(function string) kind.Spec {
 
 type linkSpec struct {
 	located
-	Target target `field:"target" doc:"What the link points to. It may be relative, and need not exist."`
+	Target target `field:"target,followed" doc:"What the link points to. It may be relative, and need not exist."`
 }
 
 // symlinkState is file.symlink.

@@ -99,6 +99,9 @@ func (p Part) Into(old []byte, present bool) ([]byte, error) {
 	if bytes.Contains(old, []byte{0}) {
 		return nil, errors.New("it holds NUL bytes, so it is not a text file (manage the whole file instead)")
 	}
+	if present && strings.Contains(p.Content, "\x00") {
+		return nil, errors.New("content holds a NUL byte, so the file would no longer be text (manage the whole file instead)")
+	}
 	t := split(string(old))
 	var err error
 	switch p.Merge {

@@ -199,7 +199,7 @@ func (e *expander) expandResource(u *unit, declared *Resource) {
 }
 
 func (e *expander) loop(s *scope, declared *Resource) (value.Value, error) {
-	member, user := field.Member{Name: "loop", Identifier: true}, &Node{scope: s}
+	member, user := field.Member{Name: "loop", Identifier: true, Shape: &field.Shape{Form: field.List}}, &Node{scope: s}
 	if err := e.checkNames(user, member, declared.Loop.get()); err != nil {
 		return value.Value{}, err
 	}

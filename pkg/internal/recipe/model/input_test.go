@@ -24,8 +24,17 @@ resources:
 	if len(x.Missing()) != 3 {
 		t.Errorf("missing are %v", x.Missing())
 	}
-	_, err = f.expand(inputs + `- {id: c, type: file, with: {path: "/{{ vars.name }}", mode: wide}}`)
-	f.fails(err, "octal mode")
+	for entry, want := range map[string]string{
+		`type: file, with: {path: "/{{ vars.name }}", mode: wide}`:  "octal mode",
+		`type: file, with: {path: "/{{ vars.more }}"}`:              `path needs text here, but the input "more" is a list`,
+		`type: file, with: {path: /c}, when: vars.name`:             `when needs true or false here`,
+		`type: file, with: {path: /c}, loop: "{{ vars.name }}"`:     `loop needs a list here`,
+		`type: command, with: {program: /c, args: "{{ vars.on }}"}`: `args needs a list here`,
+		`use: site.yaml, with: {domain: "{{ vars.more }}"}`:         `with.domain needs text here`,
+	} {
+		_, err = f.expand(inputs + "- {id: c, " + entry + "}")
+		f.fails(err, want)
+	}
 }
 
 func TestAnInputKeepsToItsTypeAndChoices(t *testing.T) {

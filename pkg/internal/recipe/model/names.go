@@ -52,7 +52,7 @@ func (c *compiler) checkNames(n *Node, m field.Member, v value.Value) error {
 		}
 		c.noteReference(n, r)
 	})
-	return errors.Join(problems...)
+	return errors.Join(append(problems, n.checkTypes(m, v))...)
 }
 
 // noteReference is told of every name in a field, a condition, a loop, a var's expression or a template.

@@ -20,7 +20,8 @@ type scope struct {
 	// vars is the map that expressions see before connecting. What is late is unknown in it.
 	vars      value.Value
 	variables map[string]*variable
-	hasLate   bool
+	// hasLate and hasTyped say that one of them is late, or has a kind.
+	hasLate, hasTyped bool
 	// conditional says that its use or an outer one has a condition, and off that one is false on every host.
 	conditional, off bool
 	// keys are those of its use, once asked for.

@@ -1,6 +1,9 @@
 package model
 
 import (
+	"path"
+	"strings"
+
 	"github.com/sinter/sinter/pkg/internal/lang/expr"
 	"github.com/sinter/sinter/pkg/internal/syntax/value"
 )
@@ -28,12 +31,12 @@ func (p *Program) SensitiveTexts(sources Sources) []string {
 		// What needs a host or a secret stays unknown here.
 		with, _ := expr.Interpolate(n.with, static.of(n))
 		n.eachSensitiveField(with, add)
-		for _, path := range n.Secrets {
+		for _, file := range n.Secrets {
 			if sources.Secret == nil {
 				break
 			}
 			// Without a key, the resource that needs it fails, and nothing is known that could leak.
-			if plaintext, err := sources.Secret(path); err == nil {
+			if plaintext, err := sources.Secret(file); err == nil {
 				add(string(plaintext))
 			}
 		}
@@ -57,8 +60,26 @@ func (p *Program) SensitiveTexts(sources Sources) []string {
 // eachSensitiveField visits the sensitive texts in a node's evaluated fields.
 func (n *Node) eachSensitiveField(with value.Value, visit func(string)) {
 	for _, f := range with.Fields {
-		if m, known := n.shape.Member(f.Name); known && !m.Expression {
+		m, known := n.shape.Member(f.Name)
+		if known && !m.Expression {
 			eachSensitive(f.Value, false, visit)
+		}
+		if m.Followed && f.Value.Sensitive && f.Value.IsScalar() {
+			eachLeadingPart(f.Value.Text, visit)
+		}
+	}
+}
+
+// eachLeadingPart visits the forms in which a followed path shows: cleaned, and cut short where something is missing.
+// A directory such as /srv says nothing by itself.
+func eachLeadingPart(followed string, visit func(string)) {
+	part := path.Clean(followed)
+	for strings.HasPrefix(part, "../") {
+		part = part[len("../"):]
+	}
+	for ; part != "." && part != ".." && part != "/"; part = path.Dir(part) {
+		if path.Dir(part) != "/" || part == path.Clean(followed) {
+			visit(part)
 		}
 	}
 }

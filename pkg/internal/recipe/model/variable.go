@@ -27,6 +27,8 @@ type variable struct {
 	user       *Node
 	// input is the type and the choices that the result is held to, if any.
 	input *Input
+	// kind is the declared type of an input.
+	kind value.Kind
 
 	sensitive bool
 	// secrets lists the age files that its value draws on, and needsHost says that it draws on facts.
@@ -111,7 +113,7 @@ func (c *compiler) settle(v *variable, path []string) {
 
 	user := *v.user
 	if user.Sensitive = user.Sensitive || v.sensitive; problems == nil {
-		problems = append(problems, c.checkNames(&user, field.Member{Name: v.title(), Secret: true}, v.expression))
+		problems = append(problems, c.checkNames(&user, field.Member{Name: v.title(), Secret: true, Shape: v.input.shape()}, v.expression))
 	}
 	if len(v.secrets) > 0 && !v.sensitive && v.isGiven() {
 		problems = append(problems, diag.Errorf(v.expression.At, "%s is given a secret, but the component does not declare it sensitive: add sensitive: true there", v.title()))

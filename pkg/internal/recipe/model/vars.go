@@ -37,6 +37,9 @@ func (e *expander) expandVars(u *unit, overrides []Override) {
 	add := func(declared Var, set setting, v *variable, err error) {
 		v.name, v.at, v.scope = declared.Name, cmp.Or(v.at, declared.At), u.scope
 		v.sensitive = declared.Sensitive || declared.Secret.Kind != value.Null
+		if declared.Input != nil {
+			v.kind, u.hasTyped = InputTypes[declared.Input.Type], true
+		}
 		writer := u.scope
 		if set.from == fromUse {
 			writer = u.caller()

@@ -65,6 +65,8 @@ type Member struct {
 	Secret bool
 	// Expression fields hold a bare expression, and are not interpolated.
 	Expression bool
+	// Followed fields hold a path that the target follows, so that it turns up, cleaned, within other paths.
+	Followed bool
 
 	index   []int
 	private bool
@@ -147,7 +149,7 @@ func membersOf(t reflect.Type) []Member {
 		m := Member{
 			Name: words[0], Doc: f.Tag.Get("doc"), Shape: shapeOf(f.Type), index: f.Index,
 			Required: has("required"), Identifier: has("identifier"), Public: has("public") || has("identifier") || has("source"),
-			Source: has("source"), Secret: has("secret"), Expression: has("expression"),
+			Source: has("source"), Secret: has("secret"), Expression: has("expression"), Followed: has("followed"),
 		}
 		if enum := f.Tag.Get("enum"); enum != "" {
 			m.Enum = strings.Split(enum, ",")

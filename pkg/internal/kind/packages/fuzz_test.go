@@ -1,0 +1,17 @@
+package packages
+
+import (
+	"strings"
+	"testing"
+)
+
+func FuzzEachPackageComesFromOneLine(f *testing.F) {
+	f.Add("nginx\tamd64\t1.22\tinstall ok installed\nwarning: x\nb\tall\t1\thold reinstreq unpacked\n")
+	f.Fuzz(func(t *testing.T, listed string) {
+		for name, all := range parsePackages(listed) {
+			if len(all) > strings.Count("\n"+listed, "\n"+name+"\t") || all[0].Status == "" {
+				t.Errorf("%q is %+v", name, all)
+			}
+		}
+	})
+}
