@@ -23,7 +23,7 @@ type bench struct {
 	runs        int
 	ansibleRuns int
 
-	speed, growth []string // the rows of the two tables so far
+	speed, growth, scaleRows []string // the rows of the tables so far
 }
 
 var rows = []struct {
@@ -40,6 +40,8 @@ var rows = []struct {
 	{"resources", (*bench).moreResources},
 	{"alternating", (*bench).moreCommands},
 	{"hosts", (*bench).moreHosts},
+	{"scale", (*bench).scale},
+	{"shares", (*bench).shares},
 }
 
 func main() {
@@ -81,6 +83,7 @@ func main() {
 	fmt.Println(hardware())
 	printTable("Case | Link | Sinter | Unit | Ratio | Target | Ansible | Trips | Forks | Memory", b.speed)
 	printTable("Growth | Small | Ten times as much | Ratio | Target | Memory", b.growth)
+	printTable("Scale | Sinter | Logins | Ratio | Target | Resolve | Host stage | Render", b.scaleRows)
 }
 
 func choose(list string, valid []string) []string {
