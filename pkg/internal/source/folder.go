@@ -16,6 +16,15 @@ import (
 )
 
 func openFolder(ctx context.Context, folder string, pick Selection) (*Tree, error) {
+	t, err := listFolder(folder, pick)
+	if err != nil {
+		return nil, err
+	}
+	return t, t.digestAll(ctx)
+}
+
+// listFolder reads no file, so the entries lack their sizes and digests.
+func listFolder(folder string, pick Selection) (*Tree, error) {
 	// The folder may be a link such as `current`, which may be switched during the run.
 	folder, err := filepath.EvalSymlinks(folder)
 	if err != nil {
@@ -25,10 +34,8 @@ func openFolder(ctx context.Context, folder string, pick Selection) (*Tree, erro
 	if err := t.walk(m, ""); err != nil {
 		return nil, err
 	}
-	if t.Entries, err = m.finish(); err != nil {
-		return nil, err
-	}
-	return t, t.digestAll(ctx)
+	t.Entries, err = m.finish()
+	return t, err
 }
 
 // walk adds what is in a directory of the folder, and follows no link.

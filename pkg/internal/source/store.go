@@ -17,12 +17,17 @@ type Store struct {
 	files   once[SHA256, string]
 	commits once[Ref, string]
 	trees   once[treeKey, *Tree]
+	listed  once[treeKey, struct{}]
 }
 
 type treeKey struct {
 	Ref
 	strip   int
 	exclude string
+}
+
+func keyOf(r Ref, pick Selection) treeKey {
+	return treeKey{r, pick.Strip, fmt.Sprintf("%q", pick.Exclude)}
 }
 
 // File returns the path on the controller of a source that is one file.
@@ -55,17 +60,34 @@ func (s *Store) Commit(ctx context.Context, r Ref) (string, error) {
 
 // Tree opens a folder, an archive or a commit.
 func (s *Store) Tree(ctx context.Context, r Ref, pick Selection, progress Progress) (*Tree, error) {
-	return s.trees.do(treeKey{r, pick.Strip, fmt.Sprintf("%q", pick.Exclude)}, func() (*Tree, error) {
+	return s.trees.do(keyOf(r, pick), func() (*Tree, error) {
 		path, err := s.local(ctx, r, progress)
 		if err != nil {
 			return nil, err
 		}
 		tree, err := open(ctx, path, pick)
-		if err != nil {
-			return nil, fmt.Errorf("cannot use the source %s: %w", r, err)
-		}
-		return tree, nil
+		return tree, unusable(r, err)
 	})
+}
+
+// Check refuses a folder or an archive of the controller that [Store.Tree] would. It reads none of a folder's files.
+func (s *Store) Check(ctx context.Context, r Ref, pick Selection) error {
+	if info, err := os.Stat(r.Path); err != nil || !info.IsDir() {
+		_, err := s.Tree(ctx, r, pick, nil)
+		return err
+	}
+	_, err := s.listed.do(keyOf(r, pick), func() (struct{}, error) {
+		_, err := listFolder(r.Path, pick)
+		return struct{}{}, unusable(r, err)
+	})
+	return err
+}
+
+func unusable(r Ref, err error) error {
+	if err != nil {
+		return fmt.Errorf("cannot use the source %s: %w", r, err)
+	}
+	return nil
 }
 
 // local returns the folder or the archive that holds a tree.

@@ -55,14 +55,17 @@ func (b *batch) anchor(dir string) string {
 	return dir
 }
 
-func (b *batch) remove(items []item) {
-	slices.Reverse(items)
+// byAnchor sends the items in their order, each by its way from an anchor.
+func (b *batch) byAnchor(items []item, send func(from string, names []string)) {
 	inRuns(items, func(it item) (string, string) {
 		from := b.anchor(parent(it.name))
 		return from, "./" + b.below(from, it.name)
-	}, func(from string, names []string, _ []item) {
-		b.step("tree_remove", append([]string{b.path(from)}, names...)...)
-	})
+	}, func(from string, names []string, _ []item) { send(from, names) })
+}
+
+func (b *batch) remove(items []item) {
+	slices.Reverse(items)
+	b.byAnchor(items, func(from string, names []string) { b.step("tree_remove", append([]string{b.path(from)}, names...)...) })
 }
 
 // mustHold reports whether an entry's owner and mode can be set only through a hard link in the private directory.

@@ -46,18 +46,58 @@ func nameList(names iter.Seq[string]) *bytes.Buffer {
 	return &list
 }
 
-// describeRequest asks about names, and for the digests of those that are files of less than limit bytes.
-func describeRequest(dir string, names iter.Seq[string], limit int64) shell.Request {
+// describeRequest asks about names, and for the digests of those that are files
+// of less than limit bytes and, unless since is empty, have changed after that second.
+func describeRequest(dir string, names iter.Seq[string], limit int64, since string) shell.Request {
 	list := nameList(names)
 	return shell.Request{
-		Function: "tree_describe", Args: []string{dir, strconv.FormatInt(limit, 10), strconv.Itoa(list.Len())},
+		Function: "tree_describe", Args: []string{dir, strconv.FormatInt(limit, 10), since, strconv.Itoa(list.Len())},
 		Payload: list, Size: int64(list.Len()), Limit: maxReply, Patience: patience,
 	}
 }
 
-// describing returns the probe for some names of a tree. Its key is the tree's path.
+// describing returns the probe for some names of a tree, with the digests of the files under the limit.
+//
+// A run may look several times: after each command before the tree, and to verify it. The first look reads
+// every file. Later ones read it again unless its inode and change time show that nothing has touched it since.
 func describing(names iter.Seq[string], limit int64) *host.Probe[listing] {
-	return listingProbe(limit, nil, func(dir string) shell.Request { return describeRequest(dir, names, limit) })
+	earlier := map[string]listing{}
+	probe := listingProbe(nil, func(dir string) shell.Request { return describeRequest(dir, names, limit, earlier[dir].settled()) })
+	probe.Parse = func(_ *host.State, r shell.Reply, dirs []string, answer func(string, listing, error)) {
+		l, err := parseListing(r, nil)
+		before, looked := earlier[dirs[0]]
+		delete(earlier, dirs[0])
+		for name, e := range l.entries {
+			if err != nil || e.Type != host.File || e.Size >= limit || e.digested() {
+				continue
+			}
+			if was := before.entries[name]; was != nil && was.digested() && was.device == e.device && was.untouched(e) {
+				e.Digest = was.Digest
+			} else if looked {
+				return // it came with a directory that was renamed, so all is asked afresh
+			} else {
+				err = errGarbled
+			}
+		}
+		if err == nil {
+			earlier[dirs[0]] = l
+		}
+		answer(dirs[0], l, err)
+	}
+	return probe
+}
+
+// settled returns a second that was over, by the target's clock, before the listing was made.
+// A later write to a file that last changed before then cannot leave its change time the same.
+func (l listing) settled() string {
+	var latest int64
+	for _, e := range l.entries {
+		latest = max(latest, e.changed/1e9)
+	}
+	if latest < 2 {
+		return ""
+	}
+	return strconv.FormatInt(latest-2, 10)
 }
 
 var globQuoter = strings.NewReplacer(`\`, `\\`, `*`, `\*`, `?`, `\?`, `[`, `\[`)
@@ -70,26 +110,26 @@ func walking(unentered []string, known func(name string) bool) *host.Probe[listi
 	for _, name := range unentered[:min(len(unentered), maxTests)] {
 		tests = append(tests, "-o", "-path", "./"+globQuoter.Replace(name))
 	}
-	return listingProbe(0, known, func(dir string) shell.Request {
+	return listingProbe(known, func(dir string) shell.Request {
 		return shell.Request{Function: "tree_walk", Args: append([]string{dir}, tests...), Limit: maxReply, Patience: patience}
 	})
 }
 
-func listingProbe(limit int64, known func(string) bool, request func(dir string) shell.Request) *host.Probe[listing] {
+func listingProbe(known func(string) bool, request func(dir string) shell.Request) *host.Probe[listing] {
 	return &host.Probe[listing]{
 		Script: scanScript, Batch: 1, ReadsFiles: true,
 		Request: func(_ *host.State, dirs []string) shell.Request { return request(dirs[0]) },
 		Parse: func(_ *host.State, r shell.Reply, dirs []string, answer func(string, listing, error)) {
-			l, err := parseListing(r, limit, known)
+			l, err := parseListing(r, known)
 			answer(dirs[0], l, err)
 		},
 		Empty: func(dir string) listing { return listing{real: dir} },
 	}
 }
 
-// parseListing reads find's records and, mixed in with them, the digests of the files under the limit.
+// parseListing reads find's records and, mixed in with them, the digests of the files that it has marked.
 // Those are matched by their order, because not every sha256sum prints a name as it is.
-func parseListing(r shell.Reply, limit int64, known func(string) bool) (listing, error) {
+func parseListing(r shell.Reply, known func(string) bool) (listing, error) {
 	if complaints := r.Text("complaints"); complaints != "" {
 		first, _, _ := strings.Cut(complaints, "\n")
 		return listing{}, errors.New(first)
@@ -109,11 +149,12 @@ func parseListing(r shell.Reply, limit int64, known func(string) bool) (listing,
 			continue
 		}
 		target, data, _ = bytes.Cut(data, []byte{0})
+		record, read := bytes.CutPrefix(record, []byte("#"))
 		name, e, ok := parseRecord(string(record))
 		if !ok {
 			return l, errGarbled
 		}
-		if e.Type == host.File && e.Size < limit {
+		if read {
 			undigested = append(undigested, e)
 		}
 		if e.Target = string(target); known == nil || e.closed || !known(name) {

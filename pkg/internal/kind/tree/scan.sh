@@ -38,14 +38,15 @@ tree_list() {
 	printf %.2000s "$complaints"
 }
 
-# tree_describe DIRECTORY LIMIT SIZE describes the entries that the payload
-# names, and digests those that are files of less than LIMIT bytes.
+# tree_describe DIRECTORY LIMIT SINCE SIZE describes the entries that the payload names. It digests, and
+# marks with #, those that are files of less than LIMIT bytes and, if SINCE is set, have changed after that time.
 tree_describe() {
-	tree_read "$3"
+	tree_read "$4"
 	tree_open "$1" || return 0
 	# shellcheck disable=SC2016 # the inner shell's own parameters
-	tree_list tree_each sh -c 'format=$1 limit=$2; shift 2
-		exec find "$@" -maxdepth 0 -printf "$format" -type f -size "-${limit}c" -exec sha256sum -z -- {} +' sh "$tree_format" "$2"
+	tree_list tree_each sh -c 'format=$1 limit=$2 since=$3; shift 3
+		exec find "$@" -maxdepth 0 -type f -size "-${limit}c" ${since:+-newerct "@$since"} -printf "#$format" -exec sha256sum -z -- {} + -o -printf "$format"
+	' sh "$tree_format" "$2" "$3"
 }
 
 # tree_walk DIRECTORY TEST... describes all that is below it on its file system. It passes

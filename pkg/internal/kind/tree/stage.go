@@ -59,8 +59,8 @@ func (b *batch) fill(sent []item) error {
 	}
 	b.makeDirectories(stagedIn, dirs)
 	if b.files != nil {
-		b.byDirectory(those(sent, func(it item) bool { return it.old.is(host.File) && it.new.is(host.File) }), func(dir string, names []string) {
-			b.step("tree_carry", append([]string{b.path(dir), b.staged(dir)}, names...)...)
+		b.byAnchor(those(sent, func(it item) bool { return it.old.is(host.File) && it.new.is(host.File) }), func(from string, names []string) {
+			b.step("tree_carry", append([]string{b.path(from), b.staged(from)}, names...)...)
 		})
 	} else if slices.ContainsFunc(sent, func(it item) bool { return needsCopy(it.new) }) {
 		from := cmp.Or(b.base, top)
@@ -80,7 +80,7 @@ func (b *batch) save() {
 		dirs[parent(it.name)] = true
 	}
 	b.makeDirectories(savedFiles(b.target.Saved), dirs)
-	b.byDirectory(copied, func(dir string, names []string) {
+	b.byAnchor(copied, func(dir string, names []string) {
 		b.step("tree_save", append([]string{b.path(dir), path.Join(savedFiles(b.target.Saved), dir)}, names...)...)
 	})
 	b.step("tree_flush", b.target.Saved)
@@ -95,7 +95,7 @@ func (b *batch) check(dir string, items []item, limit int64, verdict func(it ite
 		reply := b.call(describeRequest(dir, func(yield func(string) bool) {
 			for i := 0; i < len(some) && yield(b.staged(some[i].name)); i++ {
 			}
-		}, limit))
+		}, limit, ""))
 		if previous != nil {
 			err := previous()
 			b.pending = append(b.pending, func() error { return err })
@@ -105,7 +105,7 @@ func (b *batch) check(dir string, items []item, limit int64, verdict func(it ite
 			if err != nil {
 				return err
 			}
-			l, err := parseListing(r, limit, nil)
+			l, err := parseListing(r, nil)
 			for i := 0; i < len(some) && err == nil; i++ {
 				err = verdict(some[i], l.entries[b.staged(some[i].name)])
 			}

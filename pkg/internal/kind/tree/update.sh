@@ -50,7 +50,7 @@ tree_carry() {
 	mirror=$tree_stage/new/$2
 	shift 2
 	if has_gnu_coreutils; then
-		cp -P --attributes-only --preserve=mode,xattr -t "$mirror" -- "$@"
+		cp -P --parents --attributes-only --preserve=mode,xattr -t "$mirror" -- "$@"
 	else
 		copy_by_tar . "$mirror" --no-recursion --hard-dereference "$@"
 	fi && cd -P -- "$mirror" || return
@@ -119,7 +119,7 @@ tree_save() {
 	enter "$1" || return
 	folder=$2
 	shift 2
-	if has_gnu_coreutils; then cp -a -t "$folder" -- "$@"; else copy_by_tar . "$folder" --no-recursion "$@"; fi
+	if has_gnu_coreutils; then cp -a --parents -t "$folder" -- "$@"; else copy_by_tar . "$folder" --no-recursion "$@"; fi
 }
 
 # tree_flush PATH puts all that has been written to its file system on the disk.

@@ -120,11 +120,7 @@ func (r reading) pin(store *pin.Store, sensitive bool) (stream.File, error) {
 	case roleSource:
 		return store.PinSource(r.path, sensitive)
 	case roleTree:
-		tree, err := r.tree.open(store)
-		if err != nil {
-			return stream.File{}, err
-		}
-		return store.PinTree(r.path, tree, sensitive)
+		return r.tree.pin(store, r.path, sensitive)
 	case roleSecret:
 		// Without the key, the digest of an encrypted file says nothing of what is in it.
 		digest, err := secret.Fingerprint(r.path)
@@ -183,11 +179,7 @@ func (p *Program) checkReading(r reading) error {
 	case r.role == roleSource:
 		return p.store.CheckSource(pinned)
 	case r.role == roleTree:
-		tree, err := r.tree.open(p.store)
-		if err != nil {
-			return err
-		}
-		return p.store.CheckTree(pinned, tree)
+		return r.tree.hold(p.store, pinned)
 	case !isPinned && includerIsPinned:
 		return fmt.Errorf("%s now includes %s, which it did not when it was resolved", r.includer, r.path)
 	case !isPinned:

@@ -107,12 +107,38 @@ func (t *localTree) open(store *pin.Store) (*source.Tree, error) {
 	return store.Sources.Tree(context.Background(), t.ref, t.pick, nil)
 }
 
-// pinCommits finds the commit of each git source. Where nothing will run it fetches nothing, and only opens the local trees.
+// pin describes the tree for a stream that may be saved. Any other goes straight to a host
+// stage, whose first reading stands for the whole run, so the files need not be read here too.
+func (t *localTree) pin(store *pin.Store, name string, sensitive bool) (stream.File, error) {
+	if !store.MakeKey {
+		return stream.File{Path: name}, store.Sources.Check(context.Background(), t.ref, t.pick)
+	}
+	tree, err := t.open(store)
+	if err != nil {
+		return stream.File{}, err
+	}
+	return store.PinTree(name, tree, sensitive)
+}
+
+// hold fails unless the tree is as pinned. Without a pin it is read during the login, and binding reports a fault.
+func (t *localTree) hold(store *pin.Store, pinned stream.File) error {
+	if pinned.SHA256 == "" && pinned.Modified == "" {
+		go t.open(store)
+		return nil
+	}
+	tree, err := t.open(store)
+	if err != nil {
+		return err
+	}
+	return store.CheckTree(pinned, tree)
+}
+
+// pinCommits finds the commit of each git source. Where nothing will run it fetches nothing, and only checks the local trees.
 func (e *expander) pinCommits(drafts []*draft) (commits []stream.Commit) {
 	store := e.recipe.Store
 	for _, r := range readingsOf(drafts) {
 		if store == nil && r.role == roleTree {
-			_, err := r.tree.open(e.program.store)
+			err := e.program.store.Sources.Check(context.Background(), r.tree.ref, r.tree.pick)
 			e.reportIn(r.user.scope, diag.Place(r.user.at, err))
 		}
 	}
