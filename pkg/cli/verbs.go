@@ -19,6 +19,7 @@ type options struct {
 	hosts   usage.Hosts
 	changes usage.Changes
 	audit   usage.Audit
+	checks  usage.Checks
 	filters filters
 	output  usage.Output
 	// saves says that the stream is to be kept, as a plan.
@@ -39,7 +40,7 @@ func (o *options) resolve(own usage.Resolve, operands []string) *stage {
 }
 
 func (o *options) observe(mode stream.Mode) *stage {
-	return &stage{name: "observe", command: string(mode), args: usage.Args(&usage.Observe{Mode: string(mode), Audit: o.audit}, &o.hosts)}
+	return &stage{name: "observe", command: string(mode), args: usage.Args(&usage.Observe{Mode: string(mode), Audit: o.audit, Checks: o.checks}, &o.hosts)}
 }
 
 func (o *options) apply(own usage.Apply) *stage {
@@ -68,7 +69,7 @@ func validateVerb() verb {
 		Summary: "Check a recipe, bundle or state file, contacting no host",
 		Details: "The result depends on FILE alone. So that one command line serves every phase, the other options are accepted, and all but --format, --verbose and --state-root ignored.",
 		Example: "sinter validate site.yaml",
-		Options: o.applying(&o.audit),
+		Options: o.applying(&o.checks, &o.audit),
 	}, func(operands []string) (int, error) {
 		if name, unfit := map[string]string{"html": "HTML", "markdown": "Markdown"}[o.output.Format]; unfit {
 			return 0, errors.New("validate has no " + name + " report: give --format text or json")
@@ -88,7 +89,7 @@ func planVerb() verb {
 		Summary: "Show what an apply would change, changing nothing",
 		Example: `sinter plan site.yaml --host web01 --sudo
 			sinter plan site.yaml --inventory hosts.yaml --sudo --out site.plan`,
-		Options: o.observing(&own),
+		Options: o.observing(&o.checks, &own),
 	}, func(operands []string) (int, error) {
 		o.saves = own.Out != ""
 		p := o.pipeline(o.resolve(usage.Resolve{}, operands), o.observe(stream.ModePlan))
@@ -104,7 +105,7 @@ func auditVerb() verb {
 		Summary: "Check that hosts still satisfy a recipe, changing nothing",
 		Details: "The exit code is 7 if a host has drifted, and 6 if something could not be observed.",
 		Example: "sinter audit site.yaml --inventory hosts.yaml --sudo --parallel 20",
-		Options: o.observing(&o.audit),
+		Options: o.observing(&o.checks, &o.audit),
 	}, func(operands []string) (int, error) {
 		return o.pipeline(o.resolve(usage.Resolve{}, operands), o.observe(stream.ModeAudit)).run()
 	})
@@ -180,7 +181,7 @@ func adHocVerb() verb {
 			"it is localhost or one SSH host. SINTER_INVENTORY names a default inventory, for this form only.",
 		Example: `sinter 'web*' service.enabled nginx --inventory hosts.yaml --sudo
 			sinter localhost service.running nginx enable=true --test`,
-		Options: o.applying(&own),
+		Options: o.applying(&o.checks, &own),
 	}
 	return newVerb(command, func(operands []string) (int, error) {
 		host := o.apply(usage.Apply{})

@@ -15,6 +15,6 @@ func Main(args []string) int {
 	if _, err := usage.ObserveCommand(&own, &options.Hosts).Parse(args); err != nil {
 		return usage.Exit(err)
 	}
-	options.Mode, options.Audit = stream.Mode(own.Mode), own.Audit
+	options.Mode, options.Audit, options.Checks = stream.Mode(own.Mode), own.Audit, own.Checks
 	return schedule.Main(options)
 }

@@ -50,6 +50,8 @@ type Vars struct {
 	When json.RawMessage `json:"when,omitempty"`
 	Item json.RawMessage `json:"item,omitempty"`
 	Vars []Var           `json:"vars"`
+	// Env is the default environment of the commands and packages that see these vars.
+	Env json.RawMessage `json:"env,omitempty"`
 }
 
 // Var is one variable. It has one of Value, Secret and Expression.
@@ -94,6 +96,10 @@ type Resource struct {
 	Notify    []string        `json:"notify,omitempty"`
 	// Tags are for steps to read. Resolve has done the selecting.
 	Tags []string `json:"tags,omitempty"`
+	// RestartOn and ReloadOn are DependsOn for a service, which their changes also restart or reload.
+	RestartOn []string `json:"restart_on,omitempty"`
+	ReloadOn  []string `json:"reload_on,omitempty"`
+	Retry     *Retry   `json:"retry,omitempty"`
 	// Folder is the absolute path under which a jinja template may read other files.
 	Folder string `json:"folder,omitempty"`
 
@@ -118,14 +124,14 @@ type State struct {
 	FailHard bool   `json:"failhard,omitempty"`
 }
 
-// Retry says how often a failing state is tried.
+// Retry says how often a failing resource is tried.
 type Retry struct {
 	// Attempts counts the first try too.
 	Attempts        int `json:"attempts"`
 	IntervalSeconds int `json:"interval_seconds"`
 }
 
-// Handler restarts or reloads a service once, after the resources that notify it.
+// Handler restarts or reloads a service, or runs a command, once, after the resources that notify it.
 type Handler struct {
 	Execution
 	ID        string          `json:"id"`
@@ -134,4 +140,7 @@ type Handler struct {
 	Sensitive bool            `json:"sensitive,omitempty"`
 	Check     json.RawMessage `json:"check,omitempty"`
 	Verify    json.RawMessage `json:"verify,omitempty"`
+	// Command holds the fields of a command, in place of a Service. Its Action is "command".
+	Command json.RawMessage `json:"command,omitempty"`
+	Retry   *Retry          `json:"retry,omitempty"`
 }

@@ -9,6 +9,8 @@ type Run struct {
 	Parallel int `json:"parallel,omitempty"`
 	// Revert says that this apply undoes an earlier one.
 	Revert bool `json:"revert,omitempty"`
+	// Checks says that this plan or audit ran the recipes' checks.
+	Checks bool `json:"checks,omitempty"`
 	// Diff says that this audit shows how content differs.
 	Diff bool `json:"diff,omitempty"`
 	// ID is the run id that the executions share. A revert has that of the apply that it undoes.
@@ -71,7 +73,9 @@ type Outcome struct {
 	// Reason says why the execution was not run, or remarks on the whole of one that was.
 	Reason          string   `json:"reason,omitempty"`
 	HandlersPending []string `json:"handlers_pending,omitempty"`
-	DurationMS      int64    `json:"duration_ms,omitempty"`
+	// Unchecked counts the resources that a plan or an audit could have judged by running their checks.
+	Unchecked  int   `json:"unchecked,omitempty"`
+	DurationMS int64 `json:"duration_ms,omitempty"`
 }
 
 // Status is how an execution ended.

@@ -6,6 +6,8 @@ import (
 	"errors"
 	"time"
 
+	"github.com/sinter/sinter/pkg/internal/target/host"
+
 	"github.com/sinter/sinter/pkg/internal/kind"
 	"github.com/sinter/sinter/pkg/internal/recipe/model"
 	"github.com/sinter/sinter/pkg/stream"
@@ -37,7 +39,7 @@ func Apply(ctx context.Context, job Job, options ApplyOptions) stream.Outcome {
 	}
 	a := &applier{walk: w, tries: map[*model.Node]attempts{}}
 	a.worker = worker{x: x, tally: &w.tally, manager: &w.manager, forget: w.forget}
-	w.manager.reloader = &a.worker
+	w.manager.reloader, w.checker.applying = &a.worker, true
 	if options.Journal || options.RevertOnFailure {
 		a.journal = newJournal(job.Target.RunID, x.session.Owed)
 	}
@@ -80,7 +82,7 @@ type applier struct {
 // solitary nodes need the host as it really is, and nothing in flight behind them.
 func solitary(n *model.Node) bool {
 	_, service := n.Spec.(kind.Service)
-	return service || hasGuards(n) || has(n, model.Prereq) || n.State != nil && n.State.Retry != nil
+	return service || hasGuards(n) || has(n, model.Prereq) || n.Retry != nil
 }
 
 func (a *applier) admit(n *model.Node) bool {
@@ -117,8 +119,17 @@ func (a *applier) examine(v *visit) {
 		return
 	}
 	v.assessment, v.err = a.assess(n)
-	if v.err = cmp.Or(v.err, v.obstacle); v.err == nil && v.Guard != "" {
+	switch v.err = cmp.Or(v.err, v.obstacle); {
+	case v.err != nil:
+	case v.Guard != "":
 		v.passage = guarded(v.Guard)
+	case v.Check != nil && a.inFlight:
+		v.err = host.ErrUnobserved
+	case v.Check != nil:
+		var holds bool
+		if holds, v.err = a.holds(n, v.Check); holds {
+			v.passage = guarded("its check passes")
+		}
 	}
 }
 
@@ -189,7 +200,7 @@ func (a *applier) commit(e *entry) {
 	a.emit(e.result)
 }
 
-// attempts is what the failed tries of a state with retry came to.
+// attempts is what the failed tries of a node with retry came to.
 type attempts struct {
 	count   int
 	changed bool
@@ -197,7 +208,7 @@ type attempts struct {
 
 func (a *applier) retry(e *entry) bool {
 	n := e.node
-	if n.State == nil || n.State.Retry == nil {
+	if n.Retry == nil {
 		return false
 	}
 	tried := a.tries[n]
@@ -205,7 +216,7 @@ func (a *applier) retry(e *entry) bool {
 		e.fate, e.result.Change = changed, stream.ChangeChanged
 	}
 	tried.count, tried.changed = tried.count+1, tried.changed || e.result.Change != stream.ChangeNone
-	if e.result.Executed != stream.Failed || tried.count >= n.State.Retry.Attempts || a.halted || a.indeterminate || a.session.Err() != nil {
+	if e.result.Executed != stream.Failed || tried.count >= n.Retry.Attempts || a.halted || a.indeterminate || a.session.Err() != nil {
 		if tried.changed && e.result.Change == stream.ChangeNone && e.fate == failed {
 			e.result.Change = stream.ChangePossible
 		}
@@ -213,7 +224,7 @@ func (a *applier) retry(e *entry) bool {
 	}
 	a.tries[n] = tried
 	a.rewind(n.Index)
-	a.sleep(time.Duration(n.State.Retry.IntervalSeconds) * time.Second)
+	a.sleep(time.Duration(n.Retry.IntervalSeconds) * time.Second)
 	a.forget()
 	return true
 }

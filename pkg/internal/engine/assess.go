@@ -39,7 +39,7 @@ type assessment struct {
 	obstacle error
 	// inputs is what the steps change of the files that systemd reads.
 	inputs []systemd.InputFile
-	// restart says whether a watch forces a restart.
+	// restart says whether what it watches forces a restart or a reload.
 	restart answer
 }
 
@@ -61,8 +61,9 @@ func (w *walk) assess(n *model.Node) (a assessment, err error) {
 	}
 	a.declared = b.Resource
 	wanted := b.Resource
-	if a.restart = w.forced(n); a.restart == yes {
-		wanted = wanted.(kind.BoundService).Restarting()
+	var action string
+	if action, a.restart = w.forced(n); a.restart == yes {
+		wanted = wanted.(kind.BoundService).Due(action)
 	}
 	err = w.observingFor(n)(func() (err error) {
 		if err := w.compare(n, wanted, &a); err != nil || !a.wantsChange() {
@@ -83,13 +84,29 @@ func restartable(n *model.Node) (kind.Service, bool) {
 	return service, is && service.Restartable()
 }
 
-// forced says whether something that the node watches calls for a restart.
-func (w *walk) forced(n *model.Node) answer {
-	switch _, restarts := restartable(n); {
-	case !restarts || !has(n, model.Watch):
-		return no
-	case w.debts.owed[watchDebt(n)]:
-		return yes
+// watches pairs each action of a service with the edges that call for it. A restart does the work of both.
+var watches = []struct {
+	action string
+	edge   model.EdgeKind
+}{{kind.Restart, model.Watch}, {kind.Reload, model.ReloadOn}}
+
+// watched returns the nodes whose change restarts or reloads a service.
+func watched(n *model.Node) []*model.Node {
+	return append(ends(n, model.Watch), ends(n, model.ReloadOn)...)
+}
+
+// forced says whether something that the node watches calls for an action, and which.
+func (w *walk) forced(n *model.Node) (action string, due answer) {
+	service, restarts := restartable(n)
+	for _, watch := range watches {
+		if !restarts || !has(n, watch.edge) {
+			continue
+		}
+		changed := w.anyChanged(ends(n, watch.edge))
+		if changed == yes || w.debts.owed[service.Handler(watch.action, false).Debt] {
+			return watch.action, yes
+		}
+		due = max(due, changed)
 	}
-	return w.anyChanged(ends(n, model.Watch))
+	return "", due
 }

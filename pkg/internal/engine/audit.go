@@ -26,13 +26,15 @@ func Audit(ctx context.Context, job Job) stream.Outcome {
 	}
 	a := &auditor{walk: w}
 	w.through(stream.ModeAudit, a)
-	switch w.progress.end(w.tally); {
+	w.progress.end(w.tally)
+	outcome := x.outcome(stream.StatusNoDrift, nil)
+	switch outcome.Unchecked = w.checker.uncovered; {
 	case a.indeterminate:
-		return x.outcome(stream.StatusIndeterminate, nil)
+		outcome.Status = stream.StatusIndeterminate
 	case a.drifted:
-		return x.outcome(stream.StatusDrift, nil)
+		outcome.Status = stream.StatusDrift
 	}
-	return x.outcome(stream.StatusNoDrift, nil)
+	return outcome
 }
 
 // auditor is the [mode] of an audit.
@@ -55,6 +57,9 @@ func (a *auditor) examine(v *visit) {
 	if _, imperative := v.node.Spec.(kind.Imperative); imperative && v.err != nil {
 		// Its comparison only adds a hint to the verdict.
 		v.assessment, v.err = assessment{}, nil
+	}
+	if v.err == nil && checkable(v) {
+		v.err = a.consultChecks(v)
 	}
 }
 
@@ -110,14 +115,16 @@ func (a *auditor) judge(v *visit) (stream.Finding, fate) {
 		v.Differ(kind.StateDimension, "absent", "present")
 	case v.err != nil:
 		return unobservable(v.err), mayChange
-	case v.fate == skipped, v.fate == notNeeded && !isImperative:
+	case v.fate == skipped, v.fate == notNeeded && (!isImperative || a.RunChecks):
 		return verdict(stream.NotApplicable, v.reason), v.fate
-	case isImperative:
+	case v.satisfied:
+		return stream.Finding{Status: stream.Compliant}, notNeeded
+	case isImperative && !v.checked:
 		return verdict(stream.NotAuditable, imperative.Unaudited(v.Comparison)), a.imperativeFate(v)
 	case !v.open():
 		return verdict(stream.NotAuditable, v.reason), v.fate
-	case hasGuards(v.node) && len(v.Differences) > 0:
-		return verdict(stream.NotAuditable, "it differs, but whether it applies depends on onlyif or unless, and an audit runs neither"), mayChange
+	case hasGuards(v.node) && !v.checked && len(v.Differences) > 0:
+		return verdict(stream.NotAuditable, "it differs, but whether it applies depends on onlyif or unless, which an audit runs only with --run-checks"), mayChange
 	}
 	a.noteRivals(v, false)
 	finding, f := stream.Finding{Status: stream.Compliant, Details: v.Differences, Notes: v.Notes}, unchanged

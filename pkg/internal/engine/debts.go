@@ -1,7 +1,10 @@
 package engine
 
 import (
+	"path"
 	"slices"
+
+	"github.com/sinter/sinter/pkg/stream"
 
 	"github.com/sinter/sinter/pkg/internal/kind"
 	"github.com/sinter/sinter/pkg/internal/recipe/model"
@@ -29,8 +32,6 @@ type debt struct {
 	// former marks a name that version 1 wrote. It is still paid, but never incurred.
 	former bool
 }
-
-func watchDebt(n *model.Node) string { return n.Spec.(kind.Service).Handler(kind.Restart, false).Debt }
 
 // onChangeDebt names what a change to cause owes to a node with on_change. Recipes in different
 // folders may share a name and their ids, and a folder differs between controllers. So what tells them
@@ -74,12 +75,23 @@ type handler struct {
 	participant
 	// err is why its steps cannot be had.
 	err    error
+	retry  *stream.Retry
 	causes []*model.Node
+	// debts holds the names under which it can be owed.
+	debts []string
 	// listener is the state that listens.
 	listener *model.Node
 }
 
-func (h *handler) debt() debt { return debt{name: h.Debt, creditor: h.id, thing: h.Thing} }
+// debtOf returns what a change to cause owes to a handler.
+func (w *walk) debtOf(h *handler, cause *model.Node) debt {
+	d := debt{name: h.Debt, creditor: h.id, thing: h.Thing}
+	if d.name == "" {
+		// Whichever item of a looped use it comes from, the cause tells it apart.
+		d.name = w.onChangeDebt("handler "+path.Base(h.id), cause)
+	}
+	return d
+}
 
 func (w *walk) findDebts() {
 	w.debts = debts{owed: map[string]bool{}, recorded: map[string]bool{}, causedBy: map[*model.Node][]debt{}}
@@ -94,7 +106,7 @@ func (w *walk) findDebts() {
 	declared := map[*model.Handler]*handler{}
 	for _, h := range w.Program.Handlers {
 		bound, err := w.run.BindHandler(h)
-		declared[h] = &handler{Handler: bound.Steps(), participant: participant{h.ID, h.Sensitive}, err: err}
+		declared[h] = &handler{Handler: bound, participant: participant{h.ID, h.Sensitive}, err: err, retry: h.Retry()}
 		w.handlers = append(w.handlers, declared[h])
 	}
 	for _, n := range w.applicable {
@@ -114,13 +126,23 @@ func (w *walk) findDebts() {
 		if !restarts {
 			continue
 		}
-		restart := &handler{Handler: service.Handler(kind.Restart, n.Sensitive), participant: participantOf(n), causes: ends(n, model.Listen), listener: n}
-		if cause(restart.debt(), ends(n, model.Watch)...); restart.causes != nil {
-			w.handlers = append(w.handlers, restart)
+		for _, watch := range watches {
+			cause(debt{name: service.Handler(watch.action, false).Debt, creditor: n.Label(), thing: serviceOf(n)}, ends(n, watch.edge)...)
+		}
+		if has(n, model.Listen) {
+			w.handlers = append(w.handlers, &handler{Handler: service.Handler(kind.Restart, n.Sensitive), participant: participantOf(n), causes: ends(n, model.Listen), listener: n})
 		}
 	}
 	for _, h := range w.handlers {
-		cause(h.debt(), h.causes...)
+		if h.Debt != "" {
+			h.debts = []string{h.Debt}
+		}
+		for _, n := range h.causes {
+			d := w.debtOf(h, n)
+			if cause(d, n); h.Debt == "" {
+				h.debts = append(h.debts, d.name)
+			}
+		}
 	}
 }
 
@@ -145,9 +167,14 @@ func (d debts) namesCausedBy(n *model.Node) (names []string) {
 // namesPaidBy lists the debts that n's own work settles.
 func (w *walk) namesPaidBy(n *model.Node) []string {
 	names := w.onChangeDebts(n)
-	// A listen may have incurred the same debt, so only a restart that was forced pays it.
-	if w.fates[n.Index] == changed && w.forced(n) == yes {
-		names = append(names, watchDebt(n))
+	// A handler may be owed under the same name, so only an action that was forced pays it.
+	if action, due := w.forced(n); due == yes && (w.fates[n.Index] == changed || w.fates[n.Index] == unchanged) {
+		service, _ := restartable(n)
+		for _, watch := range watches {
+			if has(n, watch.edge) && (action == kind.Restart || action == watch.action) {
+				names = append(names, service.Handler(watch.action, false).Debt)
+			}
+		}
 	}
 	return names
 }
@@ -167,7 +194,9 @@ func (a *applier) pay(names ...string) {
 func (w *walk) notified(h *handler) bool { return w.anyChanged(h.causes) != no }
 
 // due reports whether a handler has been notified, or is owed and not cancelled.
-func (w *walk) due(h *handler) bool { return w.notified(h) || w.stillOwed(h.debt()) }
+func (w *walk) due(h *handler) bool {
+	return w.notified(h) || slices.ContainsFunc(h.debts, func(name string) bool { return w.stillOwed(debt{name: name, thing: h.Thing}) })
+}
 
 func (w *walk) stillOwed(d debt) bool { return w.debts.owed[d.name] && !w.declaredStopped(d.thing) }
 

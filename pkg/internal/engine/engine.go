@@ -40,6 +40,8 @@ type Job struct {
 	HideContent bool
 	// Diff makes an audit show how content differs, where it is not sensitive.
 	Diff bool
+	// RunChecks lets a plan or an audit run the recipe's checks, and a state's onlyif and unless.
+	RunChecks bool
 	// Force lets a revert restore over what has been changed since the apply. What it replaces is kept.
 	Force bool
 	// Emit takes each record but start and outcome. Once it has failed, no new step starts.
@@ -57,6 +59,8 @@ type execution struct {
 	// stage is the one whose progress is being reported, if any.
 	stage *stage
 
+	// changes counts the times that the host may have changed.
+	changes int
 	// awaited takes in the answers to questions that were sent ahead of need.
 	awaited func() error
 	// emitErr is the first error of Emit.
@@ -84,7 +88,7 @@ func newExecution(ctx context.Context, job Job) *execution {
 // connect logs in and learns the host's facts. After it has succeeded, the session must be closed.
 func (x *execution) connect(write bool) (err error) {
 	progress := x.startStage("connect", uncounted)
-	opening := target.Opening{Write: write, Ask: x.askFirst, Mask: x.Secrets.Mask, Meter: x.meter}
+	opening := target.Opening{Write: write, Checks: x.RunChecks, Ask: x.askFirst, Mask: x.Secrets.Mask, Meter: x.meter}
 	if write && x.Program != nil {
 		opening.Tidy = stagingDirs(x.Program)
 	}

@@ -13,7 +13,7 @@ import (
 // guardTimeout is the default of a command, which onlyif and unless have no way to change.
 const guardTimeout = 300 * time.Second
 
-// hasGuards reports whether a state has shell conditions, which only apply runs.
+// hasGuards reports whether a state has shell conditions.
 func hasGuards(n *model.Node) bool {
 	return n.State != nil && len(n.State.OnlyIf)+len(n.State.Unless) > 0
 }
@@ -32,22 +32,22 @@ func effectBeforeSteps(err error) stream.Effect {
 }
 
 // guards runs a state's shell conditions, and says which of them stops it, if one does.
-func (a *applier) guards(n *model.Node) (string, error) {
+func (w *walk) guards(n *model.Node) (string, error) {
 	if !hasGuards(n) {
 		return "", nil
 	}
-	if pass, err := a.allPass(n.State.OnlyIf); err != nil || !pass {
+	if pass, err := w.allPass(n.State.OnlyIf); err != nil || !pass {
 		return "onlyif does not hold", err
 	}
-	if pass, err := a.allPass(n.State.Unless); err != nil || pass && len(n.State.Unless) > 0 {
+	if pass, err := w.allPass(n.State.Unless); err != nil || pass && len(n.State.Unless) > 0 {
 		return "unless holds", err
 	}
 	return "", nil
 }
 
-func (a *applier) allPass(conditions []string) (bool, error) {
+func (w *walk) allPass(conditions []string) (bool, error) {
 	for _, condition := range conditions {
-		out, err := a.session.Changer.Run(change.Command{Argv: []string{"/bin/sh", "-c", condition}, Timeout: guardTimeout})
+		out, err := w.session.Checker.Run(change.Command{Argv: []string{"/bin/sh", "-c", condition}, Timeout: guardTimeout})
 		if err != nil {
 			return false, guardError{fmt.Errorf("cannot test a condition: %w", err)}
 		}

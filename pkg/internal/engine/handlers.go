@@ -2,6 +2,7 @@ package engine
 
 import (
 	"slices"
+	"time"
 
 	"github.com/sinter/sinter/pkg/internal/engine/redact"
 	"github.com/sinter/sinter/pkg/internal/kind"
@@ -24,7 +25,7 @@ func (a *applier) runHandlers() (pending []string) {
 		switch {
 		case a.due(h) && a.mayRun(h):
 			runnable = append(runnable, h)
-		case a.due(h) || a.debts.recorded[h.Debt] && slices.ContainsFunc(h.causes, a.hasFailed):
+		case a.due(h) || slices.ContainsFunc(h.debts, func(name string) bool { return a.debts.recorded[name] }) && slices.ContainsFunc(h.causes, a.hasFailed):
 			pending = append(pending, h.id)
 		}
 	}
@@ -44,9 +45,9 @@ func (a *applier) runHandlers() (pending []string) {
 			own.count(effect.Executed)
 			a.count(effect.Executed)
 			a.halted = a.indeterminate || effect.Executed == stream.Failed && h.listener == nil
-			last := !slices.ContainsFunc(runnable[i+1:], func(later *handler) bool { return later.Debt == h.Debt && a.notified(later) })
+			last := !slices.ContainsFunc(runnable[i+1:], func(later *handler) bool { return h.Debt != "" && later.Debt == h.Debt && a.notified(later) })
 			if last && effect.Executed == stream.Succeeded {
-				a.pay(h.Debt)
+				a.pay(h.debts...)
 			}
 		}
 		progress.finished()
@@ -90,10 +91,16 @@ func (a *applier) runHandler(h *handler) stream.Effect {
 		effect = notRun("the recipe declares " + h.Thing.Name + " stopped")
 	case h.listener != nil && a.fates[h.listener.Index] != changed && a.fates[h.listener.Index] != unchanged:
 		effect = notRun("the state that listens did not run")
-		a.pay(h.Debt)
+		a.pay(h.debts...)
 	default:
-		if err = a.performHandler(h); err != nil {
-			effect = failedEffect(err, false)
+		for try := 1; ; try++ {
+			if err, effect = a.performHandler(h), putRight; err != nil {
+				effect = failedEffect(err, false)
+			}
+			if effect.Executed != stream.Failed || h.retry == nil || try >= h.retry.Attempts || a.interrupted() != nil || a.session.Err() != nil {
+				break
+			}
+			a.sleep(time.Duration(h.retry.IntervalSeconds) * time.Second)
 		}
 	}
 	a.emit(redact.Handler{Sensitive: h.sensitive, HandlerResult: stream.HandlerResult{
@@ -103,19 +110,47 @@ func (a *applier) runHandler(h *handler) stream.Effect {
 	return effect
 }
 
-// performHandler runs a handler's steps. The manager is reloaded after those that only test, so that a test which fails changes nothing.
+// performHandler runs a handler's steps. The manager is reloaded after its check, so that one which fails changes nothing.
 func (a *applier) performHandler(h *handler) error {
 	a.attempt(stream.Subject{ID: h.id, Type: stream.AttemptHandler, Sensitive: h.sensitive})
-	subject := stream.Subject{ID: h.id, Type: h.Type, Origin: "handler", Sensitive: h.sensitive, Name: h.Thing.Name}
-	for _, step := range h.Steps {
-		if action, is := step.(change.Action); !is || action.Undo(a.state) != change.Harmless {
-			if err := a.manager.before(h.Thing, phaseHandler, h.participant, a.observing(nothingMore)); err != nil {
-				return err
-			}
+	if err := a.performFor(h, h.Before()); err != nil {
+		return err
+	}
+	observe := a.observing(nothingMore)
+	if err := a.manager.before(h.Thing, phaseHandler, h.participant, observe); err != nil {
+		return err
+	}
+	var c kind.Comparison
+	var steps []change.Step
+	err := observe(func() (err error) {
+		if c, err = h.Resource.Compare(a.state); err == nil && c.Guard == "" {
+			steps, err = h.Resource.Steps(a.state, c)
 		}
-		if done := a.worker.do([]task{a.task(subject, step, nil, h.causes)}, nil); done.err != nil {
-			return done.err
+		return err
+	})
+	holds := steps == nil
+	if err == nil && !holds && c.Check != nil {
+		holds, err = a.holdsAlone(c.Check)
+	}
+	if err != nil {
+		return change.Untouched(err)
+	}
+	if !holds {
+		if err = a.performFor(h, steps); err == nil && c.Check != nil {
+			err = a.verifyCheck(c.Check)
 		}
 	}
-	return nil
+	if err != nil {
+		return err
+	}
+	return a.performFor(h, h.After())
+}
+
+func (a *applier) performFor(h *handler, steps []change.Step) error {
+	subject := stream.Subject{ID: h.id, Type: h.Type, Origin: "handler", Sensitive: h.sensitive, Name: h.Thing.Name}
+	var tasks []task
+	for _, step := range steps {
+		tasks = append(tasks, a.task(subject, step, nil, h.causes))
+	}
+	return a.worker.do(tasks, nil).err
 }

@@ -57,7 +57,10 @@ type manager struct {
 // before reloads the manager if a resource or a handler that acts on the thing needs that.
 func (m *manager) before(thing host.Thing, phase string, consumer participant, observe observer) error {
 	name := systemd.UnitOf(thing)
-	if name == "" {
+	if name == "" && phase == phaseHandler && m.pending != nil {
+		// A handler that is a command may well call systemctl.
+		return untouched(m.run(reload{phase, pendingInput, m.pending, consumer}, nil))
+	} else if name == "" {
 		return nil
 	}
 	var unit systemd.Unit
@@ -77,14 +80,17 @@ func (m *manager) before(thing host.Thing, phase string, consumer participant, o
 			return nil
 		}
 	}
-	err := m.run(needed, func() error {
+	return untouched(m.run(needed, func() error {
 		if err := look(); err != nil || !unit.NeedDaemonReload {
 			return err
 		}
 		return stillStale(name)
-	})
+	}))
+}
+
+// untouched is what a failed reload means to its consumer. The reload has its own record, which says whether it is indeterminate.
+func untouched(err error) error {
 	if err != nil {
-		// The reload has its own record, which says whether it is indeterminate.
 		return change.Untouched(err)
 	}
 	return nil

@@ -114,7 +114,7 @@ func onlyEdits(n *model.Node) bool {
 // forget drops what was observed, after a step that may have altered anything.
 func (x *execution) forget() {
 	x.state.Forget()
-	x.awaited = nil
+	x.awaited, x.changes = nil, x.changes+1
 }
 
 func (w *walk) forget() {

@@ -39,7 +39,7 @@ func (a *applier) task(subject stream.Subject, step change.Step, debts []string,
 func (a *applier) tasks(e *entry) (tasks []task) {
 	debts := a.debts.namesCausedBy(e.node)
 	for _, step := range e.steps {
-		tasks = append(tasks, a.task(e.result.Subject, step, debts, ends(e.node, model.Watch)))
+		tasks = append(tasks, a.task(e.result.Subject, step, debts, watched(e.node)))
 	}
 	return tasks
 }
@@ -84,6 +84,10 @@ func (a *applier) judge(e *entry, done work) {
 	switch {
 	case done.err != nil:
 		e.result.Effect = failedEffect(done.err, done.landed)
+	case e.Check != nil:
+		if err := a.verifyCheck(e.Check); err != nil {
+			e.result.Effect, e.result.Explanation = unverified(err), explain(err)
+		}
 	case e.Unverifiable:
 		e.result.Verification = stream.VerificationNotApplicable
 	default:

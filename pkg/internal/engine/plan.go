@@ -20,6 +20,8 @@ type forecast struct {
 	predictions host.Predictions
 	// doubtful says that a resource will do more than a plan can predict.
 	doubtful bool
+	// changing says that anything is to change at all.
+	changing bool
 	// open holds what resources with an unknown result manage.
 	open map[host.Thing]bool
 	// unread holds the input that will change before systemd has read it.
@@ -59,7 +61,7 @@ func (x *execution) plan() stream.Outcome {
 	if p.open == nil {
 		p.open, p.unread = map[host.Thing]bool{}, map[systemd.InputFile]bool{}
 	}
-	w.manager.reloader = p
+	w.manager.reloader, w.checker.waitsForChanges = p, true
 	x.state.Assume(&p.predictions)
 	x.planBackup()
 	w.through(stream.ModePlan, p)
@@ -68,10 +70,12 @@ func (x *execution) plan() stream.Outcome {
 	if err := x.session.Err(); err != nil {
 		p.failed, x.remark = true, err.Error()
 	}
-	if w.progress.end(w.tally); p.failed {
-		return x.outcome(stream.StatusPlanError, pending)
+	w.progress.end(w.tally)
+	outcome := x.outcome(stream.StatusSuccess, pending)
+	if outcome.Unchecked = w.checker.uncovered; p.failed {
+		outcome.Status = stream.StatusPlanError
 	}
-	return x.outcome(stream.StatusSuccess, pending)
+	return outcome
 }
 
 func (p *planner) admit(*model.Node) bool { return true }
@@ -85,6 +89,9 @@ func (p *planner) examine(v *visit) {
 	} else if v.err == nil {
 		deferred, v.err = p.awaitsManager(v.node)
 	}
+	if v.err == nil && deferred == "" && checkable(v) {
+		deferred, v.err = p.check(v)
+	}
 	switch deferred = cmp.Or(deferred, p.uncertainty(v)); {
 	case v.err != nil:
 	case deferred != "":
@@ -96,6 +103,18 @@ func (p *planner) examine(v *visit) {
 	}
 }
 
+// check runs a node's checks, and says why they cannot be believed before the apply, if that is so.
+func (p *planner) check(v *visit) (string, error) {
+	if p.RunChecks && v.Guard == "" && p.followsChange(v.node) {
+		return "its check depends on a change that is only planned", nil
+	}
+	err := p.consultChecks(v)
+	if err != nil && (p.changing || p.doubtful) && p.session.Err() == nil {
+		return "its check may need what an earlier resource brings; as things stand, " + err.Error(), nil
+	}
+	return "", err
+}
+
 // uncertainty says why only an apply can tell what becomes of the node, if that is so.
 func (p *planner) uncertainty(v *visit) string {
 	switch {
@@ -105,10 +124,12 @@ func (p *planner) uncertainty(v *visit) string {
 		return "it depends on what an earlier package or command brings; as things stand, " + v.obstacle.Error()
 	case v.Missing != "" && (p.doubtful || v.Unverifiable):
 		return "it depends on " + v.Missing + ", which an earlier resource may bring"
+	case v.Unverifiable && v.Check != nil:
+		return "a plan runs no command, and runs this one's check only with --run-checks"
 	case v.Unverifiable:
 		return "a plan runs no command"
-	case hasGuards(v.node) && (v.wantsChange() || v.restart == maybe):
-		return "it depends on onlyif or unless, which only apply runs"
+	case hasGuards(v.node) && !v.checked && (v.wantsChange() || v.restart == maybe):
+		return "it depends on onlyif or unless, which a plan runs only with --run-checks"
 	case v.restart == maybe && !v.wantsChange():
 		return "it restarts if a watched state changes, which only apply can tell"
 	}
@@ -132,6 +153,8 @@ func (p *planner) settle(v *visit) {
 		p.fail(n)
 	case !v.open():
 		r = p.passedOver(n, v.passage)
+	case v.satisfied:
+		r, v.fate = p.assessed(v, alreadyRight), notNeeded
 	case !v.wantsChange():
 		p.noteRivals(v, true)
 		r, v.fate = p.assessed(v, alreadyRight), unchanged
@@ -171,7 +194,7 @@ func (p *planner) predict(v *visit) {
 	for _, step := range v.steps {
 		step.Predict(p.state)
 	}
-	p.doubtful = p.doubtful || v.HasSideEffects
+	p.changing, p.doubtful = true, p.doubtful || v.HasSideEffects
 }
 
 func (p *planner) expectInput(n *model.Node, inputs []systemd.InputFile) {

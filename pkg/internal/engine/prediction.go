@@ -62,7 +62,7 @@ func (f prediction) judge(n *model.Node) (about answer, err error) {
 	case a.wantsChange():
 		about = yes
 	case restarts:
-		if about, err = f.ofAny(ends(n, model.Watch)); err != nil {
+		if about, err = f.ofAny(watched(n)); err != nil {
 			return no, err
 		}
 	}

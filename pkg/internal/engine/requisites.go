@@ -35,7 +35,7 @@ const (
 )
 
 func requires(e model.Edge) bool {
-	return e.Kind == model.Require || e.Kind == model.OnChange || e.Kind == model.Watch
+	return e.Kind == model.Require || e.Kind == model.OnChange || e.Kind == model.Watch || e.Kind == model.ReloadOn
 }
 
 // requisites applies a node's condition and requisites. WouldChange judges the far end of a prereq.

@@ -48,7 +48,9 @@ type visit struct {
 	node *model.Node
 	passage
 	assessment
-	err error
+	// checked says that a plan or an audit has run its checks, and satisfied that they leave nothing to do.
+	checked, satisfied bool
+	err                error
 }
 
 // walk is one pass over a program's nodes.
@@ -57,8 +59,10 @@ type walk struct {
 	tally
 	nodes []*model.Node
 	// next is the index of the node to visit.
-	next     int
-	fates    []fate
+	next  int
+	fates []fate
+	// affected marks the nodes that change or may, and all that depend on one.
+	affected []bool
 	run      *model.Run
 	bindings map[*model.Node]binding
 	// applicable holds the nodes that are not known to be skipped.
@@ -67,6 +71,7 @@ type walk struct {
 	debts      debts
 	handlers   []*handler
 	manager    manager
+	checker    checker
 	progress   *stage
 
 	// halted says that every node from here on is blocked.
@@ -82,6 +87,7 @@ func newWalk(x *execution) (*walk, error) {
 	nodes := x.Program.Nodes
 	w := &walk{
 		execution: x, nodes: nodes, fates: make([]fate, len(nodes)), reach: len(nodes),
+		affected: make([]bool, len(nodes)), checker: checker{reach: maxCheckReach, epoch: x.changes},
 		bindings: map[*model.Node]binding{}, owners: map[host.Thing]*model.Node{},
 	}
 	sources := x.Sources
@@ -127,6 +133,7 @@ func (w *walk) look(n *model.Node, m mode) *visit {
 // conclude records a node's fate, for the nodes that follow, and moves on.
 func (w *walk) conclude(n *model.Node, f fate) {
 	w.fates[n.Index], w.next = f, max(w.next, n.Index+1)
+	w.affected[n.Index] = f == changed || f == mayChange || f == mayBeSkipped || w.followsChange(n)
 	if registering, is := n.Spec.(kind.Registering); is && f == notNeeded {
 		w.run.Register(n, registering.Unexecuted())
 	}

@@ -73,6 +73,7 @@ func (w *worker) send(edit *change.Edit, ledger change.Ledger) (wait func() erro
 	wait, w.touched = w.x.session.Changer.Send(edit, ledger), true
 	edit.Predict(w.x.state)
 	w.x.log.Wrote(edit.Old.Path)
+	w.x.changes++
 	return wait
 }
 

@@ -30,6 +30,8 @@ type Comparison struct {
 	Details *stream.ServiceDetails
 	// Guard says why there is no need to look further, as for a command that need not run.
 	Guard string
+	// Check is set if a program of the recipe's can tell what Unverifiable leaves open.
+	Check *Check
 	// Missing names something on whose absence the verdict rests, and which
 	// an earlier package or command might yet bring: "the unit nginx.service".
 	Missing string
@@ -37,6 +39,13 @@ type Comparison struct {
 	Unverifiable bool
 	// HasSideEffects says that the steps may change more than they predict.
 	HasSideEffects bool
+}
+
+// Check is a program whose exit code 0 says that the state holds.
+type Check struct {
+	Command change.Command
+	// Obstacle says why it cannot be started.
+	Obstacle error
 }
 
 // ContentChange holds both sides of a file's content.

@@ -76,6 +76,8 @@ type Inputs interface {
 	Render(Template) (string, error)
 	// Test evaluates a condition on a command's result.
 	Test(condition, result value.Value) (bool, error)
+	// Env lays a resource's own environment over the recipe's.
+	Env(own Env) (Env, error)
 	// Sensitive reports whether the resource is, as far as it has been evaluated.
 	Sensitive() bool
 }

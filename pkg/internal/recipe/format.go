@@ -12,9 +12,10 @@ type File struct {
 	Inputs    map[string]Input       `field:"inputs" doc:"Vars that have a declared type, and come from --var, the inventory or a use."`
 	Vars      map[string]value.Value `field:"vars" doc:"Variables: each a literal, or a map with value or secret."`
 	Computed  map[string]value.Value `field:"computed" doc:"Vars that are computed from other vars and from facts."`
+	Env       map[string]value.Value `field:"env" doc:"The default environment of commands and packages, as for a proxy."`
 	Include   []string               `field:"include" doc:"Recipes to load first, relative to this file."`
 	Resources []Resource             `field:"resources" doc:"What the host should have, in order."`
-	Handlers  []Handler              `field:"handlers" doc:"Restarts and reloads that run once, after the resources that notify them."`
+	Handlers  []Handler              `field:"handlers" doc:"Restarts, reloads and commands that run once, after the resources that notify them."`
 	Targets   *Targets               `field:"targets" doc:"The hosts of an inventory that this recipe runs on."`
 	Backup    *Backup                `field:"backup" doc:"What to copy on the target before an apply."`
 }
@@ -41,6 +42,14 @@ type Resource struct {
 	Type string      `field:"type,required" doc:"What kind of thing it is."`
 	With value.Value `field:"with,required" doc:"The fields of that type."`
 	controls
+	Reactions
+}
+
+// Reactions holds the fields that the engine acts on, and that may also stand in `with`.
+type Reactions struct {
+	Retry     value.Value `field:"retry" doc:"How often to try if it fails: a number of further tries, or {attempts, interval}."`
+	RestartOn []string    `field:"restart_on" doc:"For a service: resources to depend on, whose change restarts it."`
+	ReloadOn  []string    `field:"reload_on" doc:"For a service: resources to depend on, whose change reloads it."`
 }
 
 // Use is the other entry of `resources`: all the resources of a component.
@@ -75,10 +84,11 @@ type Handler struct {
 
 // handler is the part of a [Handler] that can be decoded before interpolation.
 type handler struct {
-	ID        string `field:"id,required" doc:"Its name in notify."`
-	Service   string `field:"service,required" doc:"The systemd unit."`
-	Action    string `field:"action,required" enum:"restart,reload" doc:"What to do to the unit."`
-	Sensitive bool   `field:"sensitive" doc:"Whether to keep its details out of all output."`
+	ID        string      `field:"id,required" doc:"Its name in notify."`
+	Service   string      `field:"service" doc:"The systemd unit."`
+	Action    string      `field:"action" enum:"restart,reload" doc:"What to do to the unit."`
+	Command   value.Value `field:"command" doc:"The fields of a command, in place of service and action."`
+	Sensitive bool        `field:"sensitive" doc:"Whether to keep its details out of all output."`
 }
 
 // Targets chooses hosts of an inventory.

@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/sinter/sinter/pkg/stream"
+
 	"github.com/sinter/sinter/pkg/internal/recipe/model"
 	"github.com/sinter/sinter/pkg/internal/syntax/diag"
 	"github.com/sinter/sinter/pkg/internal/syntax/field"
@@ -21,6 +23,7 @@ func (l *loader) read(f file, doc value.Value) {
 		}
 	}
 	l.readVars(f, doc)
+	l.readEnv(get(doc, "env"))
 	resources := get(doc, "resources").Items
 	l.recipe.Resources = slices.Grow(l.recipe.Resources, len(resources))
 	for i, entry := range resources {
@@ -36,6 +39,9 @@ func (l *loader) read(f file, doc value.Value) {
 }
 
 func (l *loader) readResource(f file, place model.Place, entry value.Value) {
+	if !isUse(entry) {
+		entry = l.liftReactions(entry)
+	}
 	declared := model.Resource{
 		Place: place, ID: get(entry, "id"), When: model.Maybe(get(entry, "when")), Loop: model.Maybe(get(entry, "loop")),
 		With: get(entry, "with"), Notify: scalars(get(entry, "notify")), Tags: scalars(get(entry, "tags")),
@@ -46,18 +52,58 @@ func (l *loader) readResource(f file, place model.Place, entry value.Value) {
 		var r Resource
 		l.report(decodeEntry("a resource", entry, &r))
 		declared.Type, declared.TypeAt, declared.Sensitive = r.Type, get(entry, "type").At, r.Sensitive
+		declared.Retry = l.readRetry(r.Retry)
 	}
-	for _, to := range scalars(get(entry, "depends_on")) {
-		declared.Links = append(declared.Links, model.Link{Kind: model.Require, To: to})
-	}
-	for _, to := range scalars(get(entry, "on_change")) {
-		declared.Links = append(declared.Links, model.Link{Kind: model.OnChange, To: to})
+	for _, kind := range []model.EdgeKind{model.Require, model.OnChange, model.Watch, model.ReloadOn} {
+		for _, to := range scalars(get(entry, kind.Field(nil))) {
+			declared.Links = append(declared.Links, model.Link{Kind: kind, To: to})
+		}
 	}
 	if onChange := get(entry, "on_change"); onChange.Kind == value.List && len(onChange.Items) == 0 {
 		l.report(diag.Errorf(onChange.At, "on_change is empty, so the resource could never run: name a resource, or remove the field"))
 	}
 	if declared.ID.IsScalar() {
 		l.recipe.Resources = append(l.recipe.Resources, declared)
+	}
+}
+
+// liftReactions moves the fields of [Reactions] out of an entry's `with`.
+func (l *loader) liftReactions(entry value.Value) value.Value {
+	with, lifted := get(entry, "with"), false
+	for _, m := range field.ShapeOf(Reactions{}).Members {
+		if v := get(with, m.Name); v.Kind != value.Null && entry.Has(m.Name) {
+			l.report(diag.Errorf(v.At, "%s is set both here and beside with: remove one", m.Name))
+		} else if v.Kind != value.Null {
+			entry.Fields = append(slices.Clone(entry.Fields), value.Field{Name: m.Name, At: v.At, Value: v})
+		}
+		if slices.Contains(with.Names(), m.Name) {
+			with, lifted = without(with, m.Name), true
+		}
+	}
+	if lifted {
+		entry.Fields = append(without(entry, "with").Fields, value.Field{Name: "with", At: with.At, Value: with})
+	}
+	return entry
+}
+
+func without(v value.Value, name string) value.Value {
+	v.Fields = slices.DeleteFunc(slices.Clone(v.Fields), func(f value.Field) bool { return f.Name == name })
+	return v
+}
+
+func (l *loader) readRetry(v value.Value) *stream.Retry {
+	if v.Kind == value.Null {
+		return nil
+	}
+	retry, err := ReadRetry(v)
+	l.report(err)
+	return retry
+}
+
+// readEnv adds to the recipe's environment. The file that includes another has the last word.
+func (l *loader) readEnv(env value.Value) {
+	for _, f := range env.Fields {
+		l.recipe.Env = value.Value{Kind: value.Map, At: env.At, Fields: append(without(l.recipe.Env, f.Name).Fields, f)}
 	}
 }
 
@@ -72,6 +118,16 @@ func (l *loader) readHandler(place model.Place, entry value.Value) {
 	declared := model.HandlerDeclaration{
 		Place: place, ID: get(entry, "id"), Service: get(entry, "service"),
 		Action: h.Action, Sensitive: h.Sensitive, Check: h.Check, Verify: h.Verify,
+		Command: without(h.Command, "retry"), Retry: l.readRetry(get(h.Command, "retry")),
+	}
+	switch {
+	case entry.Kind != value.Map:
+	case entry.Has("command") && (entry.Has("service") || entry.Has("action")):
+		l.report(diag.Errorf(h.Command.At, "a handler has either command, or service and action: remove one"))
+	case !entry.Has("command") && !entry.Has("service"):
+		l.report(diag.Errorf(entry.At, `a handler needs the field "service", or "command": add one`))
+	case !entry.Has("command") && !entry.Has("action"):
+		l.report(diag.Errorf(entry.At, `a handler needs the field "action": add it`))
 	}
 	if declared.ID.IsScalar() {
 		l.recipe.Handlers = append(l.recipe.Handlers, declared)

@@ -2,6 +2,7 @@ package schema
 
 import (
 	"github.com/sinter/sinter/pkg/internal/fleet/inventory"
+	"github.com/sinter/sinter/pkg/internal/kind"
 	"github.com/sinter/sinter/pkg/internal/kind/registry"
 	"github.com/sinter/sinter/pkg/internal/recipe"
 	"github.com/sinter/sinter/pkg/internal/recipe/bundle"
@@ -48,10 +49,19 @@ func recipeSchema() *node {
 	for _, name := range registry.Types() {
 		spec, _ := registry.Lookup(name, "")
 		with := shaper{interpolates: true}.shape(field.ShapeOf(spec))
+		for _, m := range field.ShapeOf(recipe.Reactions{}).Members {
+			if _, service := spec.(kind.Service); service || m.Name == "retry" {
+				with.Properties[m.Name] = resource.Properties[m.Name]
+			}
+		}
+		if name == "command" {
+			root.Properties["handlers"].Items.Properties["command"] = with
+		}
 		resource.AllOf = append(resource.AllOf, when("type", name, &node{Properties: map[string]*node{"with": with}}))
 	}
 
 	handler := root.Properties["handlers"].Items
+	handler.AnyOf = []*node{{Required: []string{"service", "action"}}, {Required: []string{"command"}}}
 	for _, m := range field.ShapeOf(recipe.Handler{}).Members {
 		if m.Shape.Form == field.Record { // check and verify
 			handler.Properties[m.Name] = shaper{interpolates: true}.member(m)

@@ -49,7 +49,9 @@ func (m Real) greet(link *shell.Session, calls []*shell.Call, o Opening) (*Sessi
 		change.Tidy(link, o.Tidy)
 	}
 	session := &Session{Observer: host.NewObserver(link), Link: link}
-	session.Answer = session.Ask(o.Ask)
+	if session.Answer = session.Ask(o.Ask); o.Write || o.Checks {
+		session.Checker = change.NewChecker(link, o.Mask)
+	}
 	if err := session.Meet(calls, m.loginName(), m.Sudo); err != nil || !o.Write {
 		return session, err
 	}

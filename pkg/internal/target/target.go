@@ -23,6 +23,8 @@ type Machine interface {
 type Opening struct {
 	// Write takes the host's lock, and allows changes.
 	Write bool
+	// Checks allows a session that may not write to run the recipe's checks.
+	Checks bool
 	// Tidy lists the directories in which a killed apply may have left something staged.
 	Tidy []string
 	// Ask holds the first questions.
@@ -39,6 +41,8 @@ type Session struct {
 	Link
 	// Changer is nil unless the session may write.
 	Changer Changer
+	// Checker is nil unless it may write, or was opened for checks.
+	Checker Checker
 	// Answer takes in the answers to the first questions.
 	Answer func() error
 }
@@ -48,6 +52,12 @@ type Link interface {
 	// Err returns why the connection was lost, or nil while it lasts.
 	Err() error
 	Close()
+}
+
+// Checker runs a recipe's checks. [change.Checker] is the real one.
+type Checker interface {
+	Run(change.Command) (change.Output, error)
+	Check(cmds []change.Command, untilFailure bool) []change.Verdict
 }
 
 // Changer alters a host. [change.Changer] is the real one, and describes each method.

@@ -16,7 +16,13 @@ type Resolve struct {
 // Observe holds the options that only sinter-observe has.
 type Observe struct {
 	Mode string `long:"mode" choice:"plan" choice:"audit" choice:"facts" default:"plan" description:"What to report"`
+	Checks
 	Audit
+}
+
+// Checks holds the option that lets a plan or an audit run something of the recipe's.
+type Checks struct {
+	RunChecks bool `long:"run-checks" description:"Run each command's check, and each state's onlyif and unless, to judge them"`
 }
 
 // Audit holds the options of sinter-observe that only an audit has.

@@ -68,7 +68,7 @@ func (s *stage) checkExecutions() ([]string, error) {
 		if i == 0 {
 			e.program = program
 		}
-		for _, node := range program.Nodes {
+		for _, node := range program.AllNodes() {
 			for _, path := range node.Secrets {
 				secrets[path] = true
 			}

@@ -43,6 +43,7 @@ func (s *stage) job(e *execution) (job engine.Job, err error) {
 		Secrets:      &s.secrets,
 		Force:        s.Force,
 		Diff:         s.Diff,
+		RunChecks:    s.RunChecks || s.appliesPlan() && s.earlier.Checks,
 	}
 	job.Program, e.program = e.program, nil
 	if job.Program == nil && !s.Revert {

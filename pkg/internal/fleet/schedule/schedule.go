@@ -37,6 +37,7 @@ type schedule struct {
 // run announces the run, and carries it out.
 func (s *stage) run(ctx context.Context) {
 	run := stream.Run{Mode: s.Mode, Revert: s.Revert, ID: s.runID(), Started: time.Now().UTC().Truncate(time.Second)}
+	run.Checks = s.RunChecks
 	run.Diff = s.Diff && s.Mode == stream.ModeAudit
 	width := s.width()
 	if width > 1 {

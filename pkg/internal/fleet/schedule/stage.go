@@ -37,6 +37,7 @@ type Options struct {
 	usage.Hosts
 	usage.Changes
 	usage.Audit
+	usage.Checks
 	// Revert undoes the apply that the input is the journal of.
 	Revert bool
 	usage.Forced

@@ -2,6 +2,7 @@
 package command
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"regexp"
@@ -19,6 +20,9 @@ var Kind = kind.Kind{Name: "command", Functions: []string{"cmd.run"}, New: func(
 
 type spec struct {
 	program
+	Checker      *program     `field:"check" doc:"A program whose exit code 0 says that the command need not run. It must pass afterwards."`
+	User         kind.Account `field:"user,public" doc:"The account to run as, with its groups and home. The check too."`
+	Stdin        *input       `field:"stdin,secret" doc:"The input of the command and its check: text, or {secret: PATH} for an age file."`
 	Cwd          kind.Path    `field:"cwd" doc:"The working directory. The default is the account's home."`
 	Env          kind.Env     `field:"env" doc:"Extra environment variables."`
 	SuccessCodes []int        `field:"success_codes,public" range:"0,255" doc:"The exit codes that mean success. The default is [0]."`
@@ -43,7 +47,8 @@ func (n *registerName) ParseField(text string) error {
 
 // Check implements [kind.Spec].
 func (s *spec) Check(with value.Value) error {
-	problems := []error{kind.Exclusive(with, "creates", "removes"), kind.CheckEnv(with)}
+	check, _ := with.Get("check")
+	problems := []error{checkProgram("a command", with), checkProgram("a check", check), kind.Exclusive(with, "creates", "removes"), kind.CheckEnv(with)}
 	if codes, _ := with.Get("success_codes"); codes.Kind == value.List && len(codes.Items) == 0 {
 		problems = append(problems, diag.Errorf(codes.At, "success_codes is empty, so the command could never succeed: list a code"))
 	}
@@ -65,12 +70,14 @@ func (s *spec) Registers() string { return string(s.Register) }
 func (*spec) Unexecuted() value.Value { return result(nil, false) }
 
 // Signature implements [kind.Imperative].
-func (s *spec) Signature() []string { return s.Command().Argv }
+func (s *spec) Signature() []string { return s.command().Argv }
 
 // Unaudited implements [kind.Imperative].
 func (s *spec) Unaudited(c kind.Comparison) string {
 	const reason = "an audit runs no command"
 	switch {
+	case c.Unverifiable && c.Check != nil:
+		return reason + "; with --run-checks it would run this one's check"
 	case c.Unverifiable && s.Creates != "":
 		return reason + "; an apply would run it, since " + string(s.Creates) + " does not exist"
 	case c.Unverifiable && s.Removes != "":
@@ -84,38 +91,86 @@ func (s *spec) Observe(q *host.Query) {
 	if guard := s.Creates + s.Removes; guard != "" {
 		q.Existence(string(guard))
 	}
+	if s.User != "" {
+		q.Owner(string(s.User))
+	}
 }
 
 // Bind implements [kind.Spec].
-func (s *spec) Bind(in kind.Inputs) (kind.Resource, error) { return command{s, in}, nil }
+func (s *spec) Bind(in kind.Inputs) (kind.Resource, error) {
+	env, envErr := in.Env(s.Env)
+	stdin, stdinErr := s.Stdin.load(in)
+	return command{spec: s, inputs: in, env: env, stdin: stdin}, cmp.Or(envErr, stdinErr)
+}
 
 // command is both the resource and its one step.
 type command struct {
 	*spec
 	inputs kind.Inputs
+	env    kind.Env
+	stdin  string
+	// as is set for the step, if it runs as another account.
+	as *host.User
+}
+
+// launch returns the command or its check, as it is started.
+func (c command) launch(p program) change.Command {
+	cmd := p.command()
+	cmd.Dir, cmd.Env, cmd.Stdin, cmd.As = string(c.Cwd), c.env.Assignments(), c.stdin, c.as
+	return cmd
+}
+
+// account returns the user to become, or nil to stay who we are.
+func (c command) account(s *host.State) (*host.User, error) {
+	if c.User == "" {
+		return nil, nil
+	}
+	switch user, err := s.Account(string(c.User)); {
+	case err != nil:
+		return nil, err
+	case user.UID < 0:
+		// A plan expects it, and does not know its number.
+		return user, nil
+	case user.UID == s.Self.UID:
+		return nil, nil
+	case s.Self.UID != 0:
+		return nil, host.Public(fmt.Errorf("cannot run as %s: only root can (use --sudo)", c.User))
+	default:
+		return user, nil
+	}
 }
 
 // Compare implements [kind.Resource].
-func (c command) Compare(s *host.State) (kind.Comparison, error) {
-	run := kind.Comparison{Unverifiable: true, HasSideEffects: true}
+func (c command) Compare(s *host.State) (result kind.Comparison, err error) {
+	var obstacle error
+	if c.as, obstacle = c.account(s); errors.Is(obstacle, host.ErrUnobserved) {
+		return result, obstacle
+	} else if c.as != nil && c.as.UID < 0 {
+		obstacle = fmt.Errorf("the user %s does not exist yet", c.User)
+	}
+	if c.Checker != nil {
+		result.Check = &kind.Check{Command: c.launch(c.Checker.after(c.program)), Obstacle: obstacle}
+	}
 	guard := string(c.Creates + c.Removes)
-	if guard == "" {
-		return run, nil
+	exists := false
+	if guard != "" {
+		exists, err = s.Exists(guard)
 	}
-	switch exists, err := s.Exists(guard); {
-	case err != nil:
-		return kind.Comparison{}, err
+	switch {
 	case exists && c.Creates != "":
-		return kind.Comparison{Guard: guard + " exists"}, nil
+		result.Guard = guard + " exists"
 	case !exists && c.Removes != "":
-		return kind.Comparison{Guard: guard + " does not exist", Missing: guard}, nil
+		result.Guard, result.Missing = guard+" does not exist", guard
+	default:
+		result.Unverifiable, result.HasSideEffects = true, true
 	}
-	return run, nil
+	return result, err
 }
 
 // Steps implements [kind.Resource].
-func (c command) Steps(*host.State, kind.Comparison) ([]change.Step, error) {
-	return []change.Step{c}, nil
+func (c command) Steps(s *host.State, _ kind.Comparison) (steps []change.Step, err error) {
+	c.as, err = c.account(s)
+	return []change.Step{c}, err
 }
 
 // Predict implements [change.Step]. Nothing can be said of a command.
@@ -126,8 +181,7 @@ func (command) Undo(*host.State) change.Undo { return nil }
 
 // Perform implements [change.Action].
 func (c command) Perform(target change.Target) (change.Report, error) {
-	cmd := c.Command()
-	cmd.Dir, cmd.Env = string(c.Cwd), c.Env.Assignments()
+	cmd := c.launch(c.program)
 	out, err := target.Run(cmd)
 	if err != nil {
 		return change.Report{}, err
@@ -162,6 +216,3 @@ func result(out *change.Output, changed bool) value.Value {
 		value.Field{Name: "stderr_complete", Value: value.Boolean(!complete.Stderr.Cut)},
 	)
 }
-
-// program is embedded under this name, because as Program it would hide its own field of that name.
-type program = kind.Program

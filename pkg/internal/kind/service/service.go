@@ -49,10 +49,10 @@ func (s *spec) Claims() []kind.Claim {
 }
 
 func (s *spec) Handler(action string, sensitive bool) kind.Handler {
-	return Handler{Service: s.Unit(), Action: action, Sensitive: sensitive}.Steps()
+	return Handler(s.Unit(), action, sensitive)
 }
 
-func (s *spec) Restartable() bool { return s.function == "service.running" }
+func (s *spec) Restartable() bool { return s.function == "" || s.function == "service.running" }
 
 func (s *spec) Unit() string { return s.Name.Full() }
 
@@ -75,7 +75,7 @@ type service struct {
 
 func (s service) Stopped() (_, declared bool) { return s.State == stopped, s.State != "" }
 
-func (s service) Restarting() kind.Resource {
-	s.due = kind.Restart
+func (s service) Due(action string) kind.Resource {
+	s.due = action
 	return s
 }

@@ -27,6 +27,7 @@ type ChangeDocument struct {
 	Revert          bool             `json:"revert,omitempty"`
 	Reason          string           `json:"reason,omitempty"`
 	Partial         *partialObject   `json:"partial,omitempty"`
+	Unchecked       int              `json:"unchecked,omitempty"`
 	Facts           factsObject      `json:"facts"`
 	Backup          *backupObject    `json:"backup,omitempty"`
 	Resources       []resourceObject `json:"resources"`
@@ -93,6 +94,7 @@ type AuditDocument struct {
 	Status    string           `json:"status" enum:"no_drift,drift,indeterminate"`
 	Reason    string           `json:"reason,omitempty"`
 	Partial   *partialObject   `json:"partial,omitempty"`
+	Unchecked int              `json:"unchecked,omitempty"`
 	Summary   auditSummary     `json:"summary"`
 	Resources []findingObject  `json:"resources"`
 	Warnings  []stream.Warning `json:"warnings,omitempty"`

@@ -85,14 +85,14 @@ func backupOf(r *report.Run, e *report.Execution) *executionBackup {
 func targetDocument(r *report.Run, e *report.Execution) TargetDocument {
 	if r.Mode == stream.ModeAudit {
 		return AuditDocument{
-			Mode: string(r.Mode), Status: string(e.Outcome.Status), Reason: e.Outcome.Reason, Partial: partialOf(e), Summary: summaryOf(e.Counts),
+			Mode: string(r.Mode), Status: string(e.Outcome.Status), Reason: e.Outcome.Reason, Partial: partialOf(e), Unchecked: e.Outcome.Unchecked, Summary: summaryOf(e.Counts),
 			Resources: each(e.Findings, func(f stream.Finding) findingObject {
 				return findingObject{f.Subject, f.Status, f.Reason, list(f.Details), f.Notes, f.Explanation, diffOf(f.Diff)}
 			}),
 		}
 	}
 	doc := ChangeDocument{
-		Mode: string(r.Mode), Status: string(e.Outcome.Status), Revert: r.Revert, Reason: e.Outcome.Reason, Partial: partialOf(e),
+		Mode: string(r.Mode), Status: string(e.Outcome.Status), Revert: r.Revert, Reason: e.Outcome.Reason, Partial: partialOf(e), Unchecked: e.Outcome.Unchecked,
 		Facts:     factsObject{e.Facts.Hostname, e.Facts.OSName, e.Facts.OSFamily, e.Facts.OSVersion, e.Facts.Arch},
 		Resources: each(e.Results, resourceOf),
 		Handlers: each(e.Handlers, func(h stream.HandlerResult) handlerObject {

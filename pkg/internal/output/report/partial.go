@@ -32,3 +32,13 @@ func (r *Run) partialRemark() string {
 	}
 	return remark
 }
+
+// unchecked counts the resources, on all hosts, that only their own checks could have judged.
+func (r *Run) unchecked() (count int) {
+	for _, e := range r.Executions {
+		if e.Outcome != nil {
+			count += e.Outcome.Unchecked
+		}
+	}
+	return count
+}

@@ -56,7 +56,9 @@ func redactReload(r *stream.Reload) {
 
 func (e *Execution) redactHandler(h *stream.HandlerResult) {
 	if slices.Contains(e.sensitiveHandlers, h.ID) {
-		h.Service, h.Output = redactedText, ""
+		if h.Output = ""; h.Service != "" {
+			h.Service = redactedText
+		}
 		redactProse(h.Reason, nil)
 	}
 }

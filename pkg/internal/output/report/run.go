@@ -189,6 +189,9 @@ func (r *Run) Close(fault error) {
 	if remark := r.partialRemark(); remark != "" {
 		r.Remarks = append(r.Remarks, remark)
 	}
+	if unchecked := r.unchecked(); unchecked > 0 {
+		r.Remarks = append(r.Remarks, fmt.Sprintf("--run-checks would cover %d more resource(s), by running their checks", unchecked))
+	}
 	unfinished := 0
 	for _, e := range r.Executions {
 		if r.Mode != "" && e.Outcome == nil {

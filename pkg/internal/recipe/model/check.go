@@ -42,6 +42,9 @@ func (c *compiler) check(d *draft) error {
 	case d.with.Kind != value.Map:
 		return diag.Errorf(d.with.At, "with must be a map of fields, not %s", d.with.Kind)
 	}
+	if _, service := spec.(kind.Service); !service && d.State == nil && slices.ContainsFunc(d.links, Link.signals) {
+		return errors.New("only a service has restart_on and reload_on: use on_change, or notify a handler")
+	}
 	d.shape = field.ShapeOf(spec)
 	d.reads = registersOf(d.Edges)
 	d.Sensitive = d.Sensitive || d.with.HasSensitive() || d.when.get().HasSensitive()

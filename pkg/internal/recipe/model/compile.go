@@ -22,7 +22,7 @@ func Compile(files *document.Files, records Records) (*Program, error) {
 	c := newCompiler()
 	d := newDecoder(files, c.static)
 	if records.Vars != nil {
-		c.readVars(d, c.root, records.Vars.Vars)
+		c.readVars(d, c.root, records.Vars)
 	}
 	for i := range records.Uses {
 		if !c.stopped {
@@ -57,7 +57,7 @@ func Compile(files *document.Files, records Records) (*Program, error) {
 			n.Keys = n.keys().list()
 		}
 	}
-	c.program.readings = readingsOf(c.drafts)
+	c.program.readings = readingsOf(slices.Concat(c.drafts, c.commandDrafts()))
 	return c.program, nil
 }
 
@@ -76,12 +76,12 @@ func (c *compiler) readUse(d *decoder, record *stream.Vars) {
 		use.when, err = Maybe(when), errors.Join(whenErr, c.readItem(d, use, record.Item))
 	}
 	if c.report(about(diag.Position{}, fmt.Sprintf("the vars of %q", record.Scope), err)) {
-		c.readVars(d, c.openScope(use), record.Vars)
+		c.readVars(d, c.openScope(use), record)
 	}
 }
 
-func (c *compiler) readVars(d *decoder, s *scope, records []stream.Var) {
-	for _, record := range records {
+func (c *compiler) readVars(d *decoder, s *scope, all *stream.Vars) {
+	for _, record := range all.Vars {
 		v := &variable{name: record.Name, scope: s, secret: record.Secret, sensitive: record.Sensitive, user: &Node{scope: s}}
 		d.begin(v.user)
 		d.title = "whatever uses " + v.fullName()
@@ -92,6 +92,10 @@ func (c *compiler) readVars(d *decoder, s *scope, records []stream.Var) {
 		c.declareVar(v, known)
 	}
 	c.settleVars(s)
+	d.begin(&Node{scope: s})
+	if env, err := d.decode(all.Env); c.report(about(diag.Position{}, "env", err)) {
+		c.declareEnv(s, env)
+	}
 }
 
 func (c *compiler) readVar(d *decoder, v *variable, record stream.Var) (value.Value, error) {
@@ -119,21 +123,30 @@ func (c *compiler) readVar(d *decoder, v *variable, record stream.Var) (value.Va
 	return known, nil
 }
 
-func (c *compiler) readHandler(d *decoder, h stream.Handler) {
-	user := &Node{scope: c.scopeOf(h.ID)}
-	d.begin(user)
+func (c *compiler) readHandler(d *decoder, record stream.Handler) {
+	h := &Handler{ID: record.ID, Action: record.Action, Sensitive: record.Sensitive, user: &Node{scope: c.scopeOf(record.ID)}}
+	d.begin(h.user)
 	d.title = "the handler " + h.ID
-	check, checkErr := d.decode(h.Check)
-	verify, verifyErr := d.decode(h.Verify)
-	c.report(about(diag.Position{}, fmt.Sprintf("handler %q", h.ID), errors.Join(checkErr, verifyErr, checkAction(h.Action), d.checkPositions(h.ID))))
-	c.declareHandler(&Handler{ID: h.ID, Action: h.Action, Sensitive: h.Sensitive, user: user, check: check, verify: verify}, value.Text(h.Service))
+	var checkErr, verifyErr, actionErr error
+	h.check, checkErr = d.decode(record.Check)
+	h.verify, verifyErr = d.decode(record.Verify)
+	unit := value.Text(record.Service)
+	if record.Action == commandType && record.Service == "" {
+		h.user.Subject, h.user.Retry = stream.Subject{ID: h.ID, Type: commandType, Sensitive: h.Sensitive}, record.Retry
+		h.user.with, actionErr = d.decode(record.Command)
+		c.commands[h], unit = &draft{Node: h.user}, value.Value{}
+	} else {
+		actionErr = checkAction(h.Action)
+	}
+	c.report(about(diag.Position{}, fmt.Sprintf("handler %q", h.ID), errors.Join(checkErr, verifyErr, actionErr, checkRetry(record.Retry), d.checkPositions(h.ID))))
+	c.declareHandler(h, unit)
 }
 
 func (c *compiler) readResource(dec *decoder, r *stream.Resource) {
 	d := &draft{
 		Node: &Node{
 			Subject: stream.Subject{ID: r.ID, Type: r.Type, LoopIndex: r.LoopIndex, Origin: r.Origin, Sensitive: r.Sensitive},
-			State:   r.State, scope: c.scopeOf(r.ID),
+			State:   r.State, Retry: r.Retry, scope: c.scopeOf(r.ID),
 		},
 		readable: r.Folder, notify: texts(r.Notify),
 	}

@@ -43,6 +43,8 @@ type compiler struct {
 	root     *scope
 	scopes   map[address.Scope]*scope
 	handlers map[string]*Handler
+	// commands holds the command of each handler that has one.
+	commands map[*Handler]*draft
 	drafts   []*draft
 	// hollow holds a stand-in for each loop that has no items, to be checked and no more. empty holds their ids.
 	hollow []*draft
@@ -92,7 +94,7 @@ func newCompiler() *compiler {
 		program:  &Program{scopes: []*scope{root}, store: new(pin.Store)},
 		static:   beforeConnecting(),
 		root:     root, scopes: map[address.Scope]*scope{address.Root: root},
-		handlers: map[string]*Handler{}, empty: map[string]bool{}, named: map[string][]*draft{}, groups: map[string]*group{},
+		handlers: map[string]*Handler{}, commands: map[*Handler]*draft{}, empty: map[string]bool{}, named: map[string][]*draft{}, groups: map[string]*group{},
 		registers: map[string]*Node{}, backups: map[kind.Path]backup{}, opened: map[opening]error{}, uses: new(int),
 	}
 }
@@ -127,6 +129,7 @@ func (c *compiler) finish() {
 			c.blame(d, c.check(d))
 		}
 	}
+	c.checkCommands()
 	c.checkClaims()
 	c.program.Named = append(c.program.Named, namedBy(c.drafts)...)
 	slices.Sort(c.program.Named)

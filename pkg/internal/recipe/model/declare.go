@@ -52,7 +52,10 @@ func (c *compiler) declare(d *draft) {
 			}
 		}
 	}
-	c.blame(d, checkState(d.State))
+	if d.State != nil {
+		d.Retry = d.State.Retry
+	}
+	c.blame(d, errors.Join(checkState(d.State), checkRetry(d.Retry)))
 	c.drafts = append(c.drafts, d)
 }
 
@@ -112,6 +115,13 @@ func usedTwice(n, twin *Node) error {
 	return diag.Errorf(n.at, "the id %q is used twice%s: rename one", n.address().Name, also(twin.at))
 }
 
+func checkRetry(r *stream.Retry) error {
+	if r != nil && (r.Attempts < 1 || r.IntervalSeconds < 0) {
+		return errors.New("retry needs at least one attempt, and an interval that is not negative")
+	}
+	return nil
+}
+
 func checkState(s *stream.State) error {
 	if s == nil {
 		return nil
@@ -122,8 +132,6 @@ func checkState(s *stream.State) error {
 		return errors.New("a state needs a function")
 	case err != nil && s.Order != "" && s.Order != "first" && s.Order != "last":
 		return errors.New("order must be a whole number, first or last")
-	case s.Retry != nil && (s.Retry.Attempts < 1 || s.Retry.IntervalSeconds < 0):
-		return errors.New("retry needs at least one attempt, and an interval that is not negative")
 	case strings.Contains(strings.Join(s.OnlyIf, "")+strings.Join(s.Unless, ""), "\x00"):
 		return errors.New("onlyif and unless cannot hold a NUL byte")
 	}

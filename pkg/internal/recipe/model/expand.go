@@ -104,6 +104,7 @@ func (e *expander) expandUnit(u *unit, overrides []Override) {
 		e.features[feature.Computed] = true
 	}
 	e.expandVars(u, overrides)
+	e.declareEnv(u.scope, u.recipe.Env)
 	e.declareBackup(u.scope, e.identifiers(&Node{scope: u.scope}, "a backup path", u.recipe.Backup))
 	for i := range u.recipe.Handlers {
 		e.expandHandler(u, &u.recipe.Handlers[i])
@@ -163,6 +164,10 @@ func (e *expander) expandHandler(u *unit, declared *HandlerDeclaration) {
 	h := &Handler{
 		ID: u.address.ID(id.Text), Action: declared.Action, Sensitive: declared.Sensitive || u.sensitive,
 		user: user, check: declared.Check, verify: declared.Verify,
+	}
+	if declared.Command.Kind != value.Null {
+		command := e.draft(u, &Resource{Place: declared.Place, ID: id, Type: commandType, Sensitive: h.Sensitive, With: declared.Command, Retry: declared.Retry}, nil, value.Value{})
+		h.Action, h.user, e.commands[h] = commandType, command.Node, command
 	}
 	e.spend(declared.At, value.ListOf(value.Text(h.ID), h.check, h.verify))
 	e.declareHandler(h, service)
@@ -277,7 +282,7 @@ func (e *expander) expandEntry(u *unit, declared *Resource, index *int, item val
 		u.blur()
 	}
 	for _, l := range declared.Links {
-		if to, ok := e.name(d.Node, l.Kind.field(nil), l.To); ok {
+		if to, ok := e.name(d.Node, l.Kind.Field(nil), l.To); ok {
 			d.links = append(d.links, Link{Kind: l.Kind, To: to, scope: u.scope})
 		}
 	}
@@ -314,7 +319,7 @@ func (e *expander) draft(u *unit, declared *Resource, index *int, item value.Val
 				ID: u.address.ID(declared.ID.Text), Type: declared.Type, LoopIndex: index,
 				Origin: origin.String(), Sensitive: declared.Sensitive || u.sensitive,
 			},
-			State: declared.State, scope: u.scope, at: declared.At, when: declared.When, item: Maybe(item), with: declared.With,
+			State: declared.State, Retry: declared.Retry, scope: u.scope, at: declared.At, when: declared.When, item: Maybe(item), with: declared.With,
 		},
 		declared: declared, typeAt: declared.TypeAt, folder: folder, readable: readable,
 	}

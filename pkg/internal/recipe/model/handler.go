@@ -4,7 +4,10 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
+
+	"github.com/sinter/sinter/pkg/stream"
 
 	"github.com/sinter/sinter/pkg/internal/kind"
 	"github.com/sinter/sinter/pkg/internal/kind/service"
@@ -15,10 +18,22 @@ import (
 	"github.com/sinter/sinter/pkg/internal/syntax/value"
 )
 
+// commandType is the type of a handler's command, and the action of that handler.
+const commandType = "command"
+
 // BindHandler evaluates a handler for this host. Even if that fails, it says what the handler is owed as.
-func (r *Run) BindHandler(h *Handler) (service.Handler, error) {
+func (r *Run) BindHandler(h *Handler) (kind.Handler, error) {
 	unprepared := r.prepareAll(h.user.scope, value.ListOf(h.check, h.verify), false, false)
-	bound, err := h.bind(r.env.of(h.user))
+	bound := kind.Handler{Type: commandType, Action: commandType, Sensitive: h.Sensitive}
+	var commandErr, err error
+	if h.Action == commandType {
+		var command Bound
+		command, commandErr = r.Bind(h.user)
+		bound.Resource = command.Resource
+	} else {
+		bound = service.Handler(h.Service, h.Action, h.Sensitive)
+	}
+	bound.Check, bound.Verify, err = h.probes(r.env.of(h.user))
 	for _, program := range []*kind.Program{bound.Check, bound.Verify} {
 		if program != nil && h.Sensitive {
 			for _, arg := range program.Args {
@@ -26,13 +41,53 @@ func (r *Run) BindHandler(h *Handler) (service.Handler, error) {
 			}
 		}
 	}
-	return bound, cmp.Or(unprepared, err)
+	return bound, cmp.Or(unprepared, commandErr, err)
 }
 
-func (h *Handler) bind(scope expr.Scope) (service.Handler, error) {
+// Retry is nil unless the handler is to be tried again if it fails.
+func (h *Handler) Retry() *stream.Retry { return h.user.Retry }
+
+// AllNodes returns the program's nodes, and the commands of its handlers.
+func (p *Program) AllNodes() []*Node {
+	all := slices.Clip(p.Nodes)
+	for _, h := range p.Handlers {
+		if h.Action == commandType {
+			all = append(all, h.user)
+		}
+	}
+	return all
+}
+
+func (c *compiler) commandDrafts() (drafts []*draft) {
+	for _, h := range c.program.Handlers {
+		if command := c.commands[h]; command != nil {
+			drafts = append(drafts, command)
+		}
+	}
+	return drafts
+}
+
+// checkCommands checks the handlers' commands as those of resources are.
+func (c *compiler) checkCommands() {
+	for _, h := range c.program.Handlers {
+		command := c.commands[h]
+		if command == nil {
+			continue
+		}
+		command.Sensitive = command.Sensitive || h.Sensitive
+		err := errors.New("a handler's command has no register, since nothing runs after it")
+		if !command.with.Has("register") {
+			err = c.check(command)
+		}
+		h.Sensitive = command.Sensitive
+		c.reportIn(command.scope, about(command.at, fmt.Sprintf("handler %q", h.ID), err))
+	}
+}
+
+func (h *Handler) probes(scope expr.Scope) (check, verify *kind.Program, _ error) {
 	check, checkErr := probe("check", h.check, scope)
 	verify, verifyErr := probe("verify", h.verify, scope)
-	return service.Handler{Service: h.Service, Action: h.Action, Sensitive: h.Sensitive, Check: check, Verify: verify}, errors.Join(checkErr, verifyErr)
+	return check, verify, errors.Join(checkErr, verifyErr)
 }
 
 func probe(name string, written value.Value, scope expr.Scope) (program *kind.Program, err error) {
@@ -65,7 +120,7 @@ func (c *compiler) declareHandler(h *Handler, unit value.Value) {
 	h.Sensitive = h.Sensitive || user.Sensitive || h.check.HasSensitive() || h.verify.HasSensitive()
 	h.check.Sensitive, h.verify.Sensitive = h.Sensitive, h.Sensitive
 	if err == nil {
-		_, err = h.bind(c.static.of(h.user))
+		_, _, err = h.probes(c.static.of(h.user))
 	}
 	c.reportIn(h.user.scope, about(h.user.at, fmt.Sprintf("handler %q", h.ID), errors.Join(append(problems, err)...)))
 	c.handlers[h.ID] = h
@@ -77,5 +132,5 @@ func checkAction(action string) error {
 	if action == systemd.Restart || action == systemd.Reload {
 		return nil
 	}
-	return diag.Errorf(diag.Position{}, "action cannot be %q (use restart or reload)", action)
+	return diag.Errorf(diag.Position{}, "action cannot be %q (use restart or reload, or command without a service)", action)
 }

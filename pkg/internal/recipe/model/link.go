@@ -75,16 +75,16 @@ func (c *compiler) reportDangling(d *draft, l Link) {
 		}
 		advice = hint(c, l.To.Text, visible)
 	}
-	err := diag.Errorf(l.To.At, "%s names %q, but no resource has that id%s", l.Kind.field(d.State), l.To.Text, advice)
+	err := diag.Errorf(l.To.At, "%s names %q, but no resource has that id%s", l.Kind.Field(d.State), l.To.Text, advice)
 	c.reportIn(s, about(d.at, fmt.Sprintf("resource %q", d.Label()), err))
 }
 
-// field names the kind as a recipe does, or a state file.
-func (k EdgeKind) field(state *stream.State) string {
+// Field names the kind as a recipe does, or a state file.
+func (k EdgeKind) Field(state *stream.State) string {
 	if state == nil {
-		return [...]string{Require: "depends_on", OnChange: "on_change"}[k]
+		return [...]string{Require: "depends_on", OnChange: "on_change", Watch: "restart_on", ReloadOn: "reload_on"}[k]
 	}
-	return [...]string{Require: "require", OnChange: "onchanges", Watch: "watch", OnFail: "onfail", Prereq: "prereq", Listen: "listen"}[k]
+	return [...]string{Require: "require", OnChange: "onchanges", Watch: "watch", ReloadOn: "reload_on", OnFail: "onfail", Prereq: "prereq", Listen: "listen"}[k]
 }
 
 // list returns the list of a record that holds edges of this kind.
@@ -94,6 +94,10 @@ func (k EdgeKind) list(r *stream.Resource) *[]string {
 		return &r.DependsOn
 	case k == OnChange:
 		return &r.OnChange
+	case k == ReloadOn:
+		return &r.ReloadOn
+	case k == Watch && r.State == nil:
+		return &r.RestartOn
 	case r.State == nil:
 		return new([]string)
 	}

@@ -44,6 +44,8 @@ type Node struct {
 	OnChange bool
 	Notify   []*Handler
 	State    *stream.State
+	// Retry is nil unless a failure is to be tried again.
+	Retry *stream.Retry
 	// Keys name a node with on_change in its debts, whatever the order of a loop's items. They may hold
 	// a digest of a sensitive item, so they are never shown. Owes holds those of the resources that were
 	// left out of a partial run, and that a change to this node makes due.
@@ -89,6 +91,8 @@ const (
 	OnChange
 	// Watch is Require, and restarts a running service if it changed.
 	Watch
+	// ReloadOn is Watch, with a reload in place of the restart.
+	ReloadOn
 	// OnFail needs it to have failed.
 	OnFail
 	// Prereq needs it to be about to change. It comes later, and has a Require edge back.
@@ -97,12 +101,12 @@ const (
 	Listen
 )
 
-// Handler restarts or reloads a service.
+// Handler restarts or reloads a service, or runs a command.
 type Handler struct {
 	ID, Service, Action string
 	Sensitive           bool
 
-	// user has its place and its scope.
+	// user has its place and its scope. For a command it is a node of that type, which is not in the order.
 	user          *Node
 	check, verify value.Value
 }

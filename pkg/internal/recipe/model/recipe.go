@@ -24,6 +24,7 @@ type Recipe struct {
 	Resources      []Resource
 	Handlers       []HandlerDeclaration
 	Backup         []value.Value
+	Env            value.Value
 	// Confined says that the recipe may read no file of the controller.
 	Confined bool
 	// Problems holds the faults that the loader could read past. [Expand]
@@ -75,6 +76,7 @@ type Resource struct {
 	With         value.Value
 	Links        []Link
 	Notify, Tags []value.Value
+	Retry        *stream.Retry
 	// Use is set in place of a Type for the use of a component.
 	Use *Use
 
@@ -117,6 +119,8 @@ type Link struct {
 	scope *scope
 }
 
+func (l Link) signals() bool { return l.Kind == Watch || l.Kind == ReloadOn }
+
 // name returns the full name of the far end.
 func (l Link) name() string {
 	if l.scope == nil {
@@ -131,8 +135,9 @@ type HandlerDeclaration struct {
 	ID, Service value.Value
 	Action      string
 	Sensitive   bool
-	// Check and Verify are null if unset.
-	Check, Verify value.Value
+	// Check, Verify and Command are null if unset.
+	Check, Verify, Command value.Value
+	Retry                  *stream.Retry
 }
 
 // Override replaces the value of a declared var. One that the recipe does not

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/sinter/sinter/pkg/internal/syntax/feature"
+
 	"github.com/sinter/sinter/pkg/internal/kind"
 	"github.com/sinter/sinter/pkg/internal/lang/expr"
 	"github.com/sinter/sinter/pkg/internal/syntax/field"
@@ -15,7 +17,12 @@ import (
 // records describes the valid recipe for the stream, less what its selection leaves out.
 func (e *expander) records() Records {
 	kept := e.choose()
-	records := Records{Vars: e.units[0].record, Resources: make([]stream.Resource, len(kept)), Files: e.filesRecord(kept), Partial: e.partialRecord(kept)}
+	records := Records{Vars: e.units[0].record, Resources: make([]stream.Resource, len(kept)), Files: e.filesRecord(slices.Concat(kept, e.commandDrafts())), Partial: e.partialRecord(kept)}
+	for _, u := range e.units {
+		if u.env.Kind != value.Null {
+			u.record.Env, e.features[feature.Env] = encode(filled(u.env, field.ShapeOf(kind.Env{}), e.static.of(&Node{scope: u.scope}))), true
+		}
+	}
 	if len(e.program.Backup) > 0 {
 		records.Backup = &stream.Backup{Paths: e.program.Backup}
 	}
@@ -54,20 +61,29 @@ func (e *expander) records() Records {
 
 func (e *expander) handlerRecord(h *Handler) stream.Handler {
 	scope, shape := e.static.of(h.user), field.ShapeOf(kind.Program{})
-	return stream.Handler{
+	record := stream.Handler{
 		ID: h.ID, Service: h.Service, Action: h.Action, Sensitive: h.Sensitive,
 		Check:  e.conceal(e.handlerPlaces[h], "/check", filled(h.check, shape, scope)),
 		Verify: e.conceal(e.handlerPlaces[h], "/verify", filled(h.verify, shape, scope)),
 	}
+	if command := e.commands[h]; command != nil {
+		record.Command, record.Retry = e.encodeFields(command, "/command/"), command.Retry
+	}
+	return record
 }
 
 func (e *expander) record(d *draft) stream.Resource {
 	r := stream.Resource{
 		ID: d.ID, LoopIndex: d.LoopIndex, Type: d.Type, Origin: d.Origin, Sensitive: d.Sensitive, Folder: d.root, Tags: d.tags,
-		When: e.conceal(&d.declared.Place, "/when", condition(d.when.get())), Item: e.encodeItem(d, d.Sensitive), With: e.encodeWith(d),
+		When: e.conceal(&d.declared.Place, "/when", condition(d.when.get())), Item: e.encodeItem(d, d.Sensitive), With: e.encodeFields(d, "/with/"),
 	}
 	if d.State != nil {
 		r.State = new(*d.State)
+	} else if d.Retry != nil {
+		r.Retry, e.features[feature.Retry] = d.Retry, true
+	}
+	if d.State == nil && slices.ContainsFunc(d.links, Link.signals) {
+		e.features[feature.RestartOn] = true
 	}
 	for _, l := range d.links {
 		list := l.Kind.list(&r)
@@ -97,7 +113,8 @@ func (e *expander) encodeItem(d *draft, hidden bool) json.RawMessage {
 	return r.encode()
 }
 
-func (e *expander) encodeWith(d *draft) json.RawMessage {
+// encodeFields encodes a `with`, which is written at the given place in its entry.
+func (e *expander) encodeFields(d *draft, at string) json.RawMessage {
 	scope := e.static.of(d.Node)
 	scope.Staged = unknown
 	with := []byte{'{'}
@@ -111,7 +128,7 @@ func (e *expander) encodeWith(d *draft) json.RawMessage {
 		} else if d.Spec != kind.Spec(skipped{}) {
 			f.Value = filled(f.Value, m.Shape, scope)
 		}
-		with = append(appendKey(with, f.Name), e.conceal(&d.declared.Place, "/with/"+f.Name, f.Value)...)
+		with = append(appendKey(with, f.Name), e.conceal(&d.declared.Place, at+f.Name, f.Value)...)
 	}
 	return append(with, '}')
 }

@@ -22,6 +22,8 @@ type scope struct {
 	variables map[string]*variable
 	// hasLate and hasTyped say that one of them is late, or has a kind.
 	hasLate, hasTyped bool
+	// env is the default environment as it is written, or null.
+	env value.Value
 	// conditional says that its use or an outer one has a condition, and off that one is false on every host.
 	conditional, off bool
 	// keys are those of its use, once asked for.

@@ -24,7 +24,7 @@ func (p *Program) SensitiveTexts(sources Sources) []string {
 		eachSensitive(s.vars, false, add)
 	}
 	static := beforeConnecting()
-	for _, n := range p.Nodes {
+	for _, n := range p.AllNodes() {
 		if !n.Sensitive {
 			continue
 		}

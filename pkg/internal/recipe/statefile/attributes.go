@@ -5,6 +5,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/sinter/sinter/pkg/internal/recipe"
+
 	"github.com/sinter/sinter/pkg/internal/syntax/diag"
 	"github.com/sinter/sinter/pkg/internal/syntax/field"
 	"github.com/sinter/sinter/pkg/internal/syntax/value"
@@ -29,7 +31,7 @@ func readAttributes(s *state) (stream.State, error) {
 		case "order":
 			attributes.Order, err = readOrder(p.Value)
 		case "retry":
-			attributes.Retry, err = readRetry(p.Value)
+			attributes.Retry, err = recipe.ReadRetry(p.Value)
 		case "failhard":
 			err = field.Decode(p.Name, p.Value, &attributes.FailHard)
 		}
@@ -65,22 +67,4 @@ func readOrder(v value.Value) (string, error) {
 		return "", diag.Errorf(v.At, "order must be a whole number, first or last, not %s", v.Describe())
 	}
 	return v.Text, nil
-}
-
-func readRetry(v value.Value) (*stream.Retry, error) {
-	const maxAttempts = 1000
-	retry := struct {
-		Attempts int `field:"attempts" range:"1,1000"`
-		Interval int `field:"interval" range:"0,86400"`
-	}{Attempts: 2, Interval: 10}
-	if v.Kind == value.Map {
-		if err := field.Decode("retry", v, &retry); err != nil {
-			return nil, err
-		}
-	} else if more, err := strconv.Atoi(v.Text); err == nil && more >= 0 && more < maxAttempts {
-		retry.Attempts = more + 1
-	} else {
-		return nil, diag.Errorf(v.At, "retry must be a number of further tries below %d, or {attempts, interval}, not %s", maxAttempts, v.Describe())
-	}
-	return &stream.Retry{Attempts: retry.Attempts, IntervalSeconds: retry.Interval}, nil
 }

@@ -30,6 +30,15 @@ var Computed = define("computed")
 // Partial is the record of what --tags, --skip-tags and --only have left out.
 var Partial = define("partial")
 
+// Env is a default environment in a vars record.
+var Env = define("env")
+
+// Retry is a resource's or a handler's own retry.
+var Retry = define("retry")
+
+// RestartOn is a resource's restart_on and reload_on.
+var RestartOn = define("restart_on")
+
 // Check fails if this release lacks a feature that a stream requires.
 func Check(requires *[]string) error {
 	if requires == nil {

@@ -53,8 +53,10 @@ func (c Checker) Check(cmds []Command, untilFailure bool) (verdicts []Verdict) {
 		case err != nil:
 		case noDirectory:
 			err = cmd.noDirectory()
-		case !ended:
+		case !ended && untilFailure && i > 0:
 			return verdicts
+		case !ended:
+			err = fmt.Errorf("the target gave no account of %s", cmd.Argv[0])
 		case code == statusKilled && time.Since(started) >= cmd.Timeout-time.Second:
 			err = fmt.Errorf("%s timed out after %v and was killed", cmd.Argv[0], cmd.Timeout)
 		}

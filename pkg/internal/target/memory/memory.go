@@ -28,6 +28,8 @@ type Host struct {
 	// Fault is asked before each edit. One for which it has an error fails without landing.
 	// With [shell.ErrLost] in that error's chain, the session ends.
 	Fault func(*change.Edit) error
+	// Batches counts the round trips that checks have taken.
+	Batches int
 	// LoginErr is why nobody can log in, if that is so.
 	LoginErr error
 
@@ -127,6 +129,9 @@ func (h *Host) Open(_ context.Context, o target.Opening) (*target.Session, error
 	opened := &target.Session{Observer: host.InMemory(h, facts.Classify("ID=debian\nVERSION_ID=12", "x86_64", "memory")), Link: s}
 	if opened.Owed, opened.Answer = h.Debts(), opened.Ask(o.Ask); o.Write {
 		opened.Changer = s
+	}
+	if o.Write || o.Checks {
+		opened.Checker = s
 	}
 	return opened, nil
 }

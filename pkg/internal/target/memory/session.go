@@ -45,6 +45,17 @@ func (s *session) Run(cmd change.Command) (out change.Output, err error) {
 
 func (s *session) Tool(cmd change.Command, _ string) (change.Output, error) { return s.Run(cmd) }
 
+func (s *session) Check(cmds []change.Command, untilFailure bool) (verdicts []change.Verdict) {
+	s.Batches++
+	for _, cmd := range cmds {
+		out, err := s.Run(cmd)
+		if verdicts = append(verdicts, change.Verdict{Code: out.Code, Err: err}); untilFailure && (err != nil || out.Code != 0) {
+			break
+		}
+	}
+	return verdicts
+}
+
 func (s *session) Call(_ string, r shell.Request) func() (shell.Reply, error) {
 	reply, understood := s.Reply(r)
 	return func() (shell.Reply, error) {

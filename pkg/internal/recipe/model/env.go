@@ -1,0 +1,56 @@
+package model
+
+import (
+	"errors"
+	"maps"
+
+	"github.com/sinter/sinter/pkg/internal/kind"
+	"github.com/sinter/sinter/pkg/internal/lang/expr"
+	"github.com/sinter/sinter/pkg/internal/syntax/diag"
+	"github.com/sinter/sinter/pkg/internal/syntax/field"
+	"github.com/sinter/sinter/pkg/internal/syntax/value"
+)
+
+var envMember = field.Member{Name: "env"}
+
+// declareEnv gives a scope the default environment of its commands and packages, once its vars are known.
+func (c *compiler) declareEnv(s *scope, written value.Value) {
+	if written.Kind == value.Null {
+		return
+	}
+	user := &Node{scope: s}
+	err := c.checkNames(user, envMember, written)
+	if s.env = written; err == nil {
+		_, err = s.evaluateEnv(c.static)
+	}
+	c.reportIn(s, diag.Place(written.At, err))
+}
+
+func (s *scope) evaluateEnv(known environment) (env kind.Env, err error) {
+	v, err := expr.Interpolate(s.env, known.of(&Node{scope: s}))
+	if err != nil {
+		return nil, err
+	}
+	return env, errors.Join(field.Decode("env", v, &env), kind.CheckEnv(value.MapOf(value.Field{Name: "env", Value: v})))
+}
+
+// Env lays a resource's own environment over those of its component, of that one's callers, and of the recipe.
+func (in *inputs) Env(own kind.Env) (kind.Env, error) {
+	for s := range in.node.scope.outward {
+		if s.env.Kind == value.Null {
+			continue
+		}
+		if err := in.run.prepareAll(s, s.env, false, false); err != nil {
+			return nil, err
+		}
+		outer, err := s.evaluateEnv(in.run.env)
+		if err != nil {
+			return nil, err
+		}
+		if outer != nil {
+			maps.Copy(outer, own)
+			own = outer
+		}
+	}
+	return own, nil
+}
