@@ -12,23 +12,11 @@ import (
 )
 
 // Link is the type link.
-var Link = kind.Kind{Name: "link", Functions: []string{"file.symlink"}, New: newLink}
-
-func newLink(function string) kind.Spec {
-	if function != "" {
-		return &symlinkState{}
-	}
-	return &linkSpec{}
-}
+var Link = kind.Kind{Name: "link", Functions: []string{"file.symlink"}, New: func(string) kind.Spec { return &linkSpec{} }}
 
 type linkSpec struct {
 	located
 	Target target `field:"target,followed" doc:"What the link points to. It may be relative, and need not exist."`
-}
-
-// symlinkState is file.symlink.
-type symlinkState struct {
-	linkSpec
 	parentage
 	Force bool `field:"force,public" doc:"Replace a file or a whole directory that is at the path."`
 }
@@ -59,15 +47,10 @@ func (l *linkSpec) Claims() []kind.Claim { return l.claims(host.Link) }
 func (l *linkSpec) Observe(q *host.Query) { q.Entry(l.path()) }
 
 // Bind implements [kind.Spec].
-func (l *linkSpec) Bind(kind.Inputs) (kind.Resource, error) {
-	return &symlinkState{linkSpec: *l}, nil
-}
-
-// Bind implements [kind.Spec].
-func (l *symlinkState) Bind(kind.Inputs) (kind.Resource, error) { return l, nil }
+func (l *linkSpec) Bind(kind.Inputs) (kind.Resource, error) { return l, nil }
 
 // Compare implements [kind.Resource].
-func (l *symlinkState) Compare(s *host.State) (c kind.Comparison, err error) {
+func (l *linkSpec) Compare(s *host.State) (c kind.Comparison, err error) {
 	place, err := s.Locate(l.path())
 	switch {
 	case err != nil:
@@ -80,7 +63,7 @@ func (l *symlinkState) Compare(s *host.State) (c kind.Comparison, err error) {
 }
 
 // Steps implements [kind.Resource].
-func (l *symlinkState) Steps(s *host.State, _ kind.Comparison) ([]change.Step, error) {
+func (l *linkSpec) Steps(s *host.State, _ kind.Comparison) ([]change.Step, error) {
 	place, err := s.Locate(l.path())
 	if err != nil {
 		return nil, err
