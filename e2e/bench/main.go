@@ -42,6 +42,8 @@ var rows = []struct {
 	{"hosts", (*bench).moreHosts},
 	{"scale", (*bench).scale},
 	{"shares", (*bench).shares},
+	{"reports", (*bench).reports},
+	{"unlike", (*bench).unlikeReports},
 }
 
 func main() {
