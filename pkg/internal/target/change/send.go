@@ -140,7 +140,7 @@ func (c *Changer) outcome(e *Edit, call *shell.Call, validation *run) error {
 		}
 		err = fmt.Errorf("validation failed, so the file is as it was: %w", err)
 	case reply.Status == statusNoState:
-		err = fmt.Errorf("Sinter must first write to its state directory %s, and cannot: %s", c.self.StateDir(), c.advise(shell.Cause(reply.Text(""))))
+		err = fmt.Errorf("cannot first record the change in the state directory %s: %s", c.self.StateDir(), c.advise(shell.Cause(reply.Text(""))))
 	case reply.Status == statusPartial:
 		return fmt.Errorf("cannot %s: %s", doing(e), c.advise(shell.Cause(reply.Text(""))))
 	default:
