@@ -49,8 +49,13 @@ type loaded struct {
 }
 
 // load is [manifest.check] for a recipe that is to be run or outlined, and so needs all its inputs.
-func (m manifest) load() (*loaded, error) {
-	l, err := m.check()
+func (m manifest) load(host string) (*loaded, error) {
+	// The inventory holds that host alone, and its address stays private.
+	inventory, err := model.NewInventory(&stream.Inventory{Hosts: []stream.InventoryHost{{Name: host, Address: host}}}, recipeName)
+	if err != nil {
+		return nil, err
+	}
+	l, err := m.check(model.InventoryView{Inventory: inventory, Host: host, Thorough: true})
 	if err != nil {
 		return nil, err
 	}
@@ -61,7 +66,7 @@ func (m manifest) load() (*loaded, error) {
 	return l, errors.Join(problems...)
 }
 
-func (m manifest) check() (*loaded, error) {
+func (m manifest) check(inventory model.InventoryView) (*loaded, error) {
 	if len(m.Text) > maxManifest {
 		return nil, errors.New("the manifest is larger than 4 MiB (use the command line for a recipe of this size)")
 	}
@@ -71,15 +76,16 @@ func (m manifest) check() (*loaded, error) {
 	if err != nil {
 		return nil, err
 	}
-	expansion, err := model.Expand(r, nil)
+	expansion, err := model.ExpandWith(r, nil, inventory)
 	if err != nil {
 		return nil, err
 	}
 	l := &loaded{summary: expansion.Summary(), missing: expansion.Missing(), warnings: expansion.Warnings()}
-	if l.missing != nil {
+	if l.missing != nil || expansion.NamesInventory() && inventory.Inventory == nil {
 		return l, nil
 	}
 	l.records = expansion.Records(stream.Execution{Recipe: recipeName})
+	l.records.Inventory = inventory
 	l.program, err = model.Compile(files, l.records)
 	return l, err
 }
@@ -101,7 +107,7 @@ type problem struct {
 
 // validateManifest does not fail on a faulty recipe: its problems are the answer.
 func validateManifest(_ context.Context, in manifest) (validation, error) {
-	l, err := in.check()
+	l, err := in.check(model.InventoryView{})
 	v := validation{Valid: err == nil, Problems: []problem{}}
 	for _, p := range diag.Problems(err) {
 		v.Problems = append(v.Problems, problem{p.At.Line, p.At.Column, p.Message})
@@ -143,7 +149,7 @@ type varOutline struct {
 }
 
 func inspectManifest(_ context.Context, in manifest) (outline, error) {
-	l, err := in.load()
+	l, err := in.load("localhost")
 	if err != nil {
 		return outline{}, err
 	}

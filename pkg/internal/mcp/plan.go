@@ -107,7 +107,7 @@ type observation struct {
 }
 
 func newObservation(m manifest, mode stream.Mode, t target) (*observation, error) {
-	l, err := m.load()
+	l, err := m.load(t.name)
 	if err != nil {
 		return nil, err
 	}

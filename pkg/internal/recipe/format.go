@@ -13,6 +13,7 @@ type File struct {
 	Vars      map[string]value.Value `field:"vars" doc:"Variables: each a literal, or a map with value or secret."`
 	Computed  map[string]value.Value `field:"computed" doc:"Vars that are computed from other vars and from facts."`
 	Env       map[string]value.Value `field:"env" doc:"The default environment of commands and packages, as for a proxy."`
+	Exports   []string               `field:"exports" doc:"Vars that expressions can read of any host, as in inventory.hosts.NAME.vars."`
 	Include   []string               `field:"include" doc:"Recipes to load first, relative to this file."`
 	Resources []Resource             `field:"resources" doc:"What the host should have, in order."`
 	Handlers  []Handler              `field:"handlers" doc:"Restarts, reloads and commands that run once, after the resources that notify them."`

@@ -43,7 +43,7 @@ var records = [][]stream.Record{
 	{stream.Begin{}}, {stream.End{}}, {stream.Error{}}, {stream.Warning{}}, {stream.Progress{}}, {stream.Invocation{}},
 	{stream.Selection{}}, {stream.Validated{}}, {stream.Journal{}},
 	{stream.Target{}}, {stream.Vars{}}, {stream.Backup{}}, {stream.Resource{}}, {stream.Handler{}}, {stream.Files{}}, {stream.Partial{}},
-	{stream.Shard{}}, {stream.Command{}}, {stream.Output{}}, {stream.FactValues{}},
+	{stream.Shard{}}, {stream.Command{}}, {stream.Output{}}, {stream.FactValues{}}, {stream.Inventory{}},
 	{stream.Run{}}, {stream.Batch{}}, {stream.Start{}}, {stream.Facts{}}, {stream.BackupResult{}}, {stream.Result{}, stream.Finding{}},
 	{stream.Attempt{}}, {stream.Reload{}}, {stream.HandlerResult{}}, {stream.Reverted{}}, {stream.Outcome{}},
 }
@@ -96,6 +96,8 @@ func (d deriver) of(t reflect.Type) *node {
 		return typed("integer")
 	case reflect.Slice:
 		return &node{Type: types{"array"}, Items: d.of(t.Elem())}
+	case reflect.Map:
+		return &node{Type: types{"object"}, Others: &others{d.of(t.Elem())}}
 	case reflect.Struct:
 		if d.definitions[t.Name()] == nil {
 			d.define(t)

@@ -31,6 +31,11 @@ func (inv *Inventory) Address(host string) string {
 		}
 		address = cmp.Or(set.text, host)
 	}
+	return BareAddress(address)
+}
+
+// BareAddress takes the user out of user@address, and an IPv6 address out of its brackets.
+func BareAddress(address string) string {
 	if address = address[strings.LastIndexByte(address, '@')+1:]; strings.Contains(address, ":") {
 		return strings.Trim(address, "[]")
 	}

@@ -32,6 +32,9 @@ type part struct {
 	// recent holds expansions by the origins of their overrides.
 	recent map[string]*model.Expansion
 	warned map[diag.Problem]bool
+	// inventory is nil until the recipe names it. checkedEntries counts the hosts' entries that its expansions have seen.
+	inventory      *model.Inventory
+	checkedEntries int
 }
 
 func (p *part) hasSecrets() bool { return p.declared != nil && len(p.declared.Secrets()) > 0 }
@@ -40,6 +43,8 @@ func (p *part) hasSecrets() bool { return p.declared != nil && len(p.declared.Se
 type loader struct {
 	files *document.Files
 	root  statefile.Root
+	// bundle is the path of the one that is being read, if any.
+	bundle string
 	// store is nil where nothing will run.
 	store     *pin.Store
 	selection *model.Selection
@@ -85,6 +90,7 @@ func (l loader) load(path string) (*work, error) {
 	}
 	w := &work{bundle: &stream.Bundle{Name: listed.Name, Path: path}}
 	problems := []error{err}
+	l.bundle = path
 	for _, entry := range listed.Entries {
 		doc, _ := l.files.Load(entry.Path)
 		if isBundle(entry.Path, doc) {
@@ -124,7 +130,7 @@ func (l loader) loadPart(path string, doc value.Value, name string) (*part, erro
 }
 
 func (l loader) newPart(loaded *model.Recipe) (*part, error) {
-	loaded.Store, loaded.Selection = l.store, l.selection
+	loaded.Store, loaded.Selection, loaded.Bundle = l.store, l.selection, l.bundle
 	declared, err := model.Expand(loaded, nil)
 	return &part{recipe: loaded, declared: declared, recent: map[string]*model.Expansion{}, warned: map[diag.Problem]bool{}}, err
 }

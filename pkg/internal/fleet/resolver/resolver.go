@@ -164,6 +164,12 @@ func (r *Request) write(work *work, fleet *fleet, vars *overrides, runID string,
 			}
 		}
 	}
+	// A host's vars may decide whether its recipe names the inventory, so this record comes last.
+	if vars.shared.record != nil {
+		if err := emit(vars.shared.record); err != nil {
+			return err
+		}
+	}
 	// Ids and tags can depend on a host's vars, so only now is it known whether each name matches.
 	return r.selection.Check()
 }

@@ -22,6 +22,9 @@ type overrides struct {
 	inventory *inventory.Inventory
 	// file is the inventory's absolute path.
 	file string
+	// sensitive holds the vars that any recipe declares so.
+	sensitive map[string]bool
+	shared    sharedInventory
 }
 
 // sensitiveVars says of each var that a recipe declares whether any declares it sensitive.
@@ -37,7 +40,7 @@ func (w *work) sensitiveVars() map[string]bool {
 
 func newOverrides(flags []string, f *fleet, w *work) (*overrides, error) {
 	sensitive := w.sensitiveVars()
-	o := &overrides{flags: map[string]string{}, inventory: f.inventory}
+	o := &overrides{flags: map[string]string{}, inventory: f.inventory, sensitive: sensitive}
 	for _, flag := range flags {
 		name, text, assigns := strings.Cut(flag, "=")
 		_, twice := o.flags[name]
@@ -69,26 +72,34 @@ func (o *overrides) of(recipe *model.Recipe, host string) ([]model.Override, err
 	var all []model.Override
 	var problems []error
 	for _, v := range recipe.Vars {
-		if text, set := o.flags[v.Name]; set {
-			all = append(all, model.Override{Name: v.Name, Value: value.Text(text), From: model.FromFlag})
-			continue
-		}
-		if o.inventory == nil {
-			continue
-		}
-		setting, err := o.inventory.Var(host, v.Name, isSensitive(v))
-		if setting != nil {
-			all = append(all, model.Override{Name: v.Name, Value: setting.Value, From: setting.From, File: o.file, Pointer: setting.Pointer})
+		override, err := o.find(host, v.Name, isSensitive(v))
+		if override != nil {
+			all = append(all, *override)
 		}
 		problems = append(problems, err)
 	}
 	return all, errors.Join(problems...)
 }
 
+// find returns the winning override of one var, or nil.
+func (o *overrides) find(host, name string, sensitive bool) (*model.Override, error) {
+	if text, set := o.flags[name]; set {
+		return &model.Override{Name: name, Value: value.Text(text), From: model.FromFlag}, nil
+	}
+	if o.inventory == nil {
+		return nil, nil
+	}
+	setting, err := o.inventory.Var(host, name, sensitive)
+	if setting == nil {
+		return nil, err
+	}
+	return &model.Override{Name: name, Value: setting.Value, From: setting.From, File: o.file, Pointer: setting.Pointer}, nil
+}
+
 // expand returns a recipe as it is on one host. Hosts whose values have the same origins share the work.
 func (o *overrides) expand(p *part, host string) (*model.Expansion, error) {
 	all, err := o.of(p.recipe, host)
-	if err != nil || len(all) == 0 {
+	if err != nil || len(all) == 0 && !p.declared.NamesInventory() {
 		return p.declared, err
 	}
 	var origins strings.Builder
@@ -98,15 +109,33 @@ func (o *overrides) expand(p *part, host string) (*model.Expansion, error) {
 	if expansion, known := p.recent[origins.String()]; known {
 		return expansion, nil
 	}
-	expansion, err := model.Expand(p.recipe, all)
-	if err != nil {
-		return nil, onHost(host, err)
+	expansion, err := o.expandAnew(p, host, all)
+	if err != nil || expansion.NamesOwnHost() {
+		return expansion, err
 	}
 	if len(p.recent) == maxRecent {
 		clear(p.recent)
 	}
 	p.recent[origins.String()] = expansion
 	return expansion, nil
+}
+
+// expandAnew brings in the inventory's data only for a recipe that names it, which a host's vars may decide.
+func (o *overrides) expandAnew(p *part, host string, all []model.Override) (*model.Expansion, error) {
+	if p.inventory == nil && !p.declared.NamesInventory() {
+		if expansion, err := model.Expand(p.recipe, all); err != nil || !expansion.NamesInventory() {
+			return expansion, onHost(host, err)
+		}
+	}
+	view, err := o.view(p, host)
+	if err != nil {
+		return nil, err
+	}
+	expansion, err := model.ExpandWith(p.recipe, all, view)
+	if o.inventory == nil {
+		return expansion, adviseInventory(err)
+	}
+	return expansion, onHost(host, err)
 }
 
 // onHost says of each problem that it took one host's vars to bring it out.

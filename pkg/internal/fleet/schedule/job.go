@@ -12,7 +12,11 @@ import (
 
 // compile builds an execution's program from its spooled records.
 func (s *stage) compile(e *execution) (*model.Program, error) {
-	var records model.Records
+	view, err := s.inventory.view(e.target.Execution)
+	if err != nil {
+		return nil, err
+	}
+	records := model.Records{Inventory: view}
 	if err := s.spool.each(e.records, records.Add); err != nil {
 		return nil, err
 	}

@@ -20,7 +20,7 @@ var requestTypes = map[stream.Kind]reflect.Type{
 	stream.KindResource: reflect.TypeFor[stream.Resource](), stream.KindHandler: reflect.TypeFor[stream.Handler](),
 	stream.KindPartial: reflect.TypeFor[stream.Partial](),
 	stream.KindFiles:   reflect.TypeFor[stream.Files](), stream.KindError: reflect.TypeFor[stream.Error](),
-	stream.KindCommand: reflect.TypeFor[stream.Command](),
+	stream.KindCommand: reflect.TypeFor[stream.Command](), stream.KindInventory: reflect.TypeFor[stream.Inventory](),
 }
 
 // nearMisses finds the unknown fields and kinds that are probably a step's slips. The zero value is ready.

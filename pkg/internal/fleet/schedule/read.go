@@ -23,6 +23,7 @@ type request struct {
 	executions []*execution
 	byName     map[stream.Execution]*execution
 	invocation *stream.Invocation
+	inventory  sharedInventory
 	// shard is set for one share of a run, which may have no host.
 	shard *stream.Shard
 	// command is set if the targets are to run that, and no recipe.
@@ -100,6 +101,8 @@ func (s *stage) take(l stream.Line) error {
 		if err = l.Decode(s.invocation); s.invocation.InventoryFrom != nil {
 			inventory.Hold(&s.store.Documents, *s.invocation.InventoryFrom)
 		}
+	case stream.KindInventory:
+		err = s.inventory.take(l)
 	case stream.KindShard:
 		s.shard = new(stream.Shard)
 		err = l.Decode(s.shard)

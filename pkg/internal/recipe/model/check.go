@@ -60,7 +60,7 @@ func (c *compiler) check(d *draft) error {
 		d.off = conditionErr == nil && holds.Kind == value.Bool && !holds.IsTrue()
 	}
 
-	err := c.checkSpec(d, spec, scope, misnamed)
+	err := c.checkSpec(d, spec, c.contentScope(d.Node), misnamed)
 	if (err != nil || d.Spec == nil && namesErr == nil) && d.off {
 		// The values of a skipped resource need not make sense. What is written out still must.
 		spec, _ = d.newSpec()
@@ -169,6 +169,9 @@ func (c *compiler) checkSpec(d *draft, spec kind.Spec, scope expr.Scope, misname
 // checkField evaluates the field at index i, and makes the path of a source absolute.
 func (c *compiler) checkField(d *draft, i int, m field.Member, spec kind.Spec, scope expr.Scope) (value.Value, error) {
 	written := d.with.Fields[i].Value
+	if m.Identifier || m.Source {
+		scope = c.static.of(d.Node)
+	}
 	if m.Expression {
 		scope.Result = unknownResult
 		_, err := expr.Condition(written, scope)

@@ -20,6 +20,7 @@ import (
 // if a sensitive value that they refer to is not as resolve read it.
 func Compile(files *document.Files, records Records) (*Program, error) {
 	c := newCompiler()
+	c.static.inventory, c.program.inventory = records.Inventory, records.Inventory
 	d := newDecoder(files, c.static)
 	if records.Vars != nil {
 		c.readVars(d, c.root, records.Vars)
@@ -48,6 +49,9 @@ func Compile(files *document.Files, records Records) (*Program, error) {
 	// What could not be read would only cause more problems.
 	if len(c.problems) == 0 {
 		c.finish()
+	}
+	if c.inventoryUse.any && records.Inventory.Inventory == nil {
+		return nil, errNoInventory
 	}
 	if len(c.problems) > 0 {
 		return nil, errors.Join(c.problems...)

@@ -37,8 +37,11 @@ type compiler struct {
 	static  environment
 	// confined forbids the controller's files. trusting leaves age files unopened.
 	confined, trusting bool
-	// incomplete says that an input has no value, so that only what does not depend on it can be checked.
-	incomplete bool
+	// incomplete says that an input or the inventory has no value, so that only what does not depend on it can be checked.
+	incomplete   bool
+	inventoryUse inventoryUse
+	// top is the folder that a secret's path may not leave.
+	top string
 
 	root     *scope
 	scopes   map[address.Scope]*scope

@@ -3,6 +3,7 @@ package model
 import (
 	"encoding/base64"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"slices"
 	"strconv"
@@ -87,6 +88,8 @@ func (d *decoder) untag(v *value.Value) (err error) {
 
 func (d *decoder) tagged(tag string, inner value.Value) (value.Value, error) {
 	switch {
+	case tag == tagRef && d.files == nil:
+		return value.Value{}, errors.New("it is public, so it cannot hold a ref")
 	case tag == tagRef:
 		return d.follow(inner)
 	case inner.Kind != value.String:

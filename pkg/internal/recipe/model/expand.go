@@ -50,8 +50,15 @@ func newExpander(recipe *Recipe) *expander {
 // Expand applies overrides to a recipe, unrolls its loops and components, and validates all
 // that can be known without a host. It reports every problem, in file order.
 // An input that has no value is no problem here: see [Expansion.Missing].
+// Nor is it that the inventory is unknown: see [Expansion.NamesInventory].
 func Expand(recipe *Recipe, overrides []Override) (*Expansion, error) {
+	return ExpandWith(recipe, overrides, InventoryView{})
+}
+
+// ExpandWith is [Expand] for a host of an inventory.
+func ExpandWith(recipe *Recipe, overrides []Override, inventory InventoryView) (*Expansion, error) {
 	e := newExpander(recipe)
+	e.static.inventory = inventory
 	if err := e.expand(overrides); err != nil {
 		return nil, err
 	}
@@ -74,6 +81,9 @@ func (e *expander) expand(overrides []Override) (err error) {
 	if e.home, err = filepath.Abs(filepath.Dir(e.recipe.Path)); err != nil {
 		return err
 	}
+	if e.top, err = filepath.Abs(filepath.Dir(cmp.Or(e.recipe.Bundle, e.recipe.Path))); err != nil {
+		return err
+	}
 	e.confined = e.recipe.Confined
 	if e.recipe.Partial {
 		return inFileOrder(e.recipe.Problems)
@@ -81,6 +91,7 @@ func (e *expander) expand(overrides []Override) (err error) {
 	if _, err := leastUses(e.recipe, map[*Recipe]int{}); err != nil {
 		return err
 	}
+	e.report(checkExports(e.recipe, e.recipe.AllExports()))
 	e.expandUnit(&unit{scope: e.root, recipe: e.recipe, record: new(stream.Vars)}, overrides)
 	if len(e.units) > 1 && !e.stopped {
 		for _, d := range e.drafts {
@@ -103,6 +114,7 @@ func (e *expander) expandUnit(u *unit, overrides []Override) {
 	if len(u.recipe.Computed) > 0 {
 		e.features[feature.Computed] = true
 	}
+	e.reportIn(u.scope, checkExports(u.recipe, u.recipe.Exports))
 	e.expandVars(u, overrides)
 	e.declareEnv(u.scope, u.recipe.Env)
 	e.declareBackup(u.scope, e.identifiers(&Node{scope: u.scope}, "a backup path", u.recipe.Backup))
@@ -321,6 +333,6 @@ func (e *expander) draft(u *unit, declared *Resource, index *int, item value.Val
 			},
 			State: declared.State, Retry: declared.Retry, scope: u.scope, at: declared.At, when: declared.When, item: Maybe(item), with: declared.With,
 		},
-		declared: declared, typeAt: declared.TypeAt, folder: folder, readable: readable,
+		declared: declared, typeAt: declared.TypeAt, folder: folder, readable: cmp.Or(declared.TemplateFolder, readable),
 	}
 }

@@ -26,7 +26,7 @@ func TestEachFaultIsReportedOnceAtItsLine(t *testing.T) {
 		{"vars: {a: {value: 1, sensitiv: true}}", 2, `did you mean "sensitive"`},
 		{"vars: {a: {secret: s.age, sensitive: false}}", 2, "always sensitive"},
 		{"vars: {a: {secret: plain}}", 2, "age"},
-		{"vars: {a: {secret: ../s.age}}", 2, "must be relative"},
+		{"vars: {a: {secret: ../s.age}}", 2, "must stay inside"},
 		{"vars: {a: {secret: /s.age}}", 2, "must be relative"},
 		{"vars: {a: {secret: link/s.age}}", 2, "symbolic link"},
 		{"vars: {a: {secret: '{{ x }}.age'}}", 2, "not interpolated"},

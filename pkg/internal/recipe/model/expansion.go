@@ -18,11 +18,13 @@ type Expansion struct {
 	features []feature.Name
 	missing  []Var
 	warnings []diag.Problem
+
+	inventoryUse inventoryUse
 }
 
 func (e *expander) expansion() *Expansion {
 	x := &Expansion{
-		secrets: e.secretUses, features: slices.Collect(maps.Keys(e.features)), missing: e.missing, warnings: e.warnings,
+		secrets: e.secretUses, features: slices.Collect(maps.Keys(e.features)), missing: e.missing, warnings: e.warnings, inventoryUse: e.inventoryUse,
 		summary: stream.Validated{
 			Recipe: e.recipe.Name, Path: e.recipe.Path, Targets: e.recipe.Targets,
 			Resources: len(e.drafts), Handlers: len(e.program.Handlers), Vars: len(e.recipe.Vars) + len(e.recipe.Computed),
@@ -94,6 +96,8 @@ type Records struct {
 	// Files is nil if the recipe reads and names no file, and Partial if all of it runs.
 	Files   *stream.Files
 	Partial *stream.Partial
+	// Inventory is for [Compile]. Its record is shared by all executions, and is not among these.
+	Inventory InventoryView
 }
 
 // All returns the records in the order in which they go into the stream.

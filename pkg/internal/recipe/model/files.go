@@ -91,7 +91,6 @@ func takesSecret(m field.Member) bool {
 
 // secretPath returns the absolute path of an age file, from the text that names it.
 func (c *compiler) secretPath(folder string, v value.Value) (string, error) {
-	parts := strings.Split(v.Text, "/")
 	switch {
 	case c.confined:
 		return "", diag.Errorf(v.At, "recipe text cannot use a secret: run a recipe file from the command line")
@@ -105,18 +104,10 @@ func (c *compiler) secretPath(folder string, v value.Value) (string, error) {
 		return path.Text, nil
 	case strings.Contains(v.Text, "{{"):
 		return "", diag.Errorf(v.At, "a secret's path is not interpolated: write it out")
-	case filepath.IsAbs(v.Text) || slices.Contains(parts, ".."):
-		return "", diag.Errorf(v.At, "a secret's path must be relative, with no ..: keep the age file in or below this file's folder")
+	case filepath.IsAbs(v.Text):
+		return "", diag.Errorf(v.At, "a secret's path must be relative: it starts at this file's folder")
 	}
-	path := folder
-	for _, part := range parts {
-		next := filepath.Join(path, part)
-		if info, err := os.Lstat(next); err == nil && next != path && info.Mode()&fs.ModeSymlink != 0 {
-			return "", diag.Errorf(v.At, "a secret's path cannot pass through a symbolic link, and %s is one: keep the file itself there", next)
-		}
-		path = next
-	}
-	return path, nil
+	return locateSecret(c.top, folder, v)
 }
 
 // useSecret records who refers to an age file, and checks that it is one.

@@ -59,6 +59,7 @@ func (c *compiler) checkNames(n *Node, m field.Member, v value.Value) error {
 func (c *compiler) noteReference(n *Node, r expr.Reference) {
 	n.Sensitive = n.Sensitive || n.drawsOnSensitive(r)
 	n.registersUsed = append(n.registersUsed, n.registersBehind(r)...)
+	c.noteHostData(r)
 }
 
 func (c *compiler) varHint(s *scope, name string) string {

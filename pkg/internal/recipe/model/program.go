@@ -12,6 +12,8 @@ import (
 
 // Program is a valid recipe, ready for any host. Nothing changes it, so runs may share it.
 type Program struct {
+	// Facts lists the facts that it names, in order. An empty name stands for all.
+	Facts []string
 	// Nodes are in execution order, Handlers in declaration order.
 	Nodes    []*Node
 	Handlers []*Handler
@@ -26,6 +28,8 @@ type Program struct {
 	readings []reading
 	pins     map[string]stream.File
 	store    *pin.Store
+
+	inventory InventoryView
 	// commits holds, by label, what resolve found for each git source.
 	commits map[string]stream.Commit
 }

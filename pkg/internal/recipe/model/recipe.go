@@ -25,6 +25,10 @@ type Recipe struct {
 	Handlers       []HandlerDeclaration
 	Backup         []value.Value
 	Env            value.Value
+	// Exports names the vars that expressions can read of any host of the inventory.
+	Exports []value.Value
+	// Bundle is the path of the bundle that lists the recipe, if one does.
+	Bundle string
 	// Confined says that the recipe may read no file of the controller.
 	Confined bool
 	// Problems holds the faults that the loader could read past. [Expand]
@@ -83,6 +87,8 @@ type Resource struct {
 	// State is set for a state of a state file, in which all text is literal.
 	// Its lists of requisites are left empty: they are among the Links.
 	State *stream.State
+	// TemplateFolder, if set, takes the place of the recipe's folder for what its template includes.
+	TemplateFolder string
 	// LoopIndex numbers the states that `names` or `pkgs` made of one.
 	LoopIndex *int
 }

@@ -60,7 +60,7 @@ func (e *expander) records() Records {
 }
 
 func (e *expander) handlerRecord(h *Handler) stream.Handler {
-	scope, shape := e.static.of(h.user), field.ShapeOf(kind.Program{})
+	scope, shape := e.withoutOtherHosts(h.user), field.ShapeOf(kind.Program{})
 	record := stream.Handler{
 		ID: h.ID, Service: h.Service, Action: h.Action, Sensitive: h.Sensitive,
 		Check:  e.conceal(e.handlerPlaces[h], "/check", filled(h.check, shape, scope)),
@@ -115,8 +115,8 @@ func (e *expander) encodeItem(d *draft, hidden bool) json.RawMessage {
 
 // encodeFields encodes a `with`, which is written at the given place in its entry.
 func (e *expander) encodeFields(d *draft, at string) json.RawMessage {
-	scope := e.static.of(d.Node)
-	scope.Staged = unknown
+	whole, brief := e.static.of(d.Node), e.withoutOtherHosts(d.Node)
+	brief.Staged = unknown
 	with := []byte{'{'}
 	for _, f := range d.with.Fields {
 		if f.Value.Kind == value.Null {
@@ -126,6 +126,10 @@ func (e *expander) encodeFields(d *draft, at string) json.RawMessage {
 		if m, _ := d.shape.Member(f.Name); m.Expression {
 			f.Value = condition(f.Value)
 		} else if d.Spec != kind.Spec(skipped{}) {
+			scope := brief
+			if m.Identifier {
+				scope = whole
+			}
 			f.Value = filled(f.Value, m.Shape, scope)
 		}
 		with = append(appendKey(with, f.Name), e.conceal(&d.declared.Place, at+f.Name, f.Value)...)

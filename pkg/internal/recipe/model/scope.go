@@ -24,6 +24,8 @@ type scope struct {
 	hasLate, hasTyped bool
 	// env is the default environment as it is written, or null.
 	env value.Value
+	// hasOtherHosts says that a var draws on the inventory's data about other hosts.
+	hasOtherHosts bool
 	// conditional says that its use or an outer one has a condition, and off that one is false on every host.
 	conditional, off bool
 	// keys are those of its use, once asked for.
@@ -100,7 +102,8 @@ func (n *Node) guards() []*Node {
 
 // environment is what is known at one time: before connecting, or on a host.
 type environment struct {
-	facts value.Value
+	facts     value.Value
+	inventory InventoryView
 	// vars holds the scopes in which a late var may have become known.
 	vars    map[*scope]value.Value
 	results map[*Node]value.Value
@@ -127,7 +130,7 @@ func (e environment) of(n *Node) expr.Scope {
 	if !own {
 		vars = n.scope.vars
 	}
-	return expr.Scope{Vars: vars, Item: n.item.get(), Facts: e.facts, Registers: registers}
+	return expr.Scope{Vars: vars, Item: n.item.get(), Facts: e.facts, Registers: registers, Inventory: e.inventory.value(true), Exports: e.inventory.exports()}
 }
 
 // openScope adds the scope that a use opens.

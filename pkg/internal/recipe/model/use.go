@@ -149,7 +149,7 @@ func (e *expander) tryComponent(d *draft, declared *Resource) {
 	}
 	trial := newExpander(e.recipe)
 	trial.home, trial.trusting, trial.uses, trial.opened, trial.checkedUses = e.home, e.trusting, e.uses, e.opened, e.checkedUses
-	trial.incomplete, trial.trial = true, true
+	trial.top, trial.incomplete, trial.trial = e.top, true, true
 	use := *d.Node
 	use.when, use.LoopIndex = Optional{}, nil
 	use.scope = &scope{address: d.scope.address, use: d.scope.use, vars: d.scope.vars, variables: d.scope.variables}

@@ -34,6 +34,8 @@ type variable struct {
 	// secrets lists the age files that its value draws on, and needsHost says that it draws on facts.
 	secrets   []string
 	needsHost bool
+	// ofOtherHosts says that it draws on the inventory's data about other hosts.
+	ofOtherHosts bool
 	// needs lists the late vars that its expression names.
 	needs []*variable
 	// settling is set while its expression is being checked, and settled afterwards.
@@ -105,11 +107,11 @@ func (c *compiler) settle(v *variable, path []string) {
 				v.needs, v.secrets = append(v.needs, other), append(v.secrets, other.secrets...)
 			}
 		}
-		derived = derived || v.user.drawsOnSensitive(r)
+		derived, v.ofOtherHosts = derived || v.user.drawsOnSensitive(r), v.ofOtherHosts || v.user.namesOtherHosts(r)
 	})
 	slices.Sort(v.secrets)
 	v.secrets, v.settling, v.settled = slices.Compact(v.secrets), false, true
-	v.scope.hasLate = v.scope.hasLate || v.late()
+	v.scope.hasLate, v.scope.hasOtherHosts = v.scope.hasLate || v.late(), v.scope.hasOtherHosts || v.ofOtherHosts
 
 	user := *v.user
 	if user.Sensitive = user.Sensitive || v.sensitive; problems == nil {

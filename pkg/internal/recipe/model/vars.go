@@ -169,7 +169,7 @@ func (e *expander) varRecord(v *variable, set setting, hidden bool) stream.Var {
 	computes := v.expression.Kind != value.Null
 	switch {
 	case v.secret != "":
-	case computes && (record.Sensitive || v.late() || v.value().HasUnknown()):
+	case computes && (record.Sensitive || v.late() || v.ofOtherHosts || v.value().HasUnknown()):
 		written := v.expression
 		written.Sensitive = record.Sensitive
 		record.Expression = e.conceal(&set.Place, "", written)

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/sinter/sinter/pkg/internal/recipe/model"
 	"github.com/sinter/sinter/pkg/internal/syntax/diag"
 	"github.com/sinter/sinter/pkg/internal/syntax/value"
 )
@@ -37,6 +38,19 @@ func (root Root) Find(operand string) (string, error) {
 		return operand, nil
 	}
 	return root.locate(".", value.Text(operand))
+}
+
+// holding returns the root's absolute path if the source of a state that is written in file lies under it.
+func (root Root) holding(file string, with value.Value) string {
+	source, has := with.Get("source")
+	if root == "" || !has {
+		return ""
+	}
+	folder, _ := filepath.Abs(string(root))
+	if path, _ := filepath.Abs(model.Locate(filepath.Dir(file), source.Text)); !model.IsInside(folder, path) {
+		return ""
+	}
+	return folder
 }
 
 // source turns a salt:// source into the absolute path of its file, and leaves any other value as it is.

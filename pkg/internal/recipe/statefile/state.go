@@ -127,6 +127,7 @@ func (l *loader) add(file string, s *state) {
 			m.LoopIndex = new(i)
 		}
 		err = m.translate(f, s.parameters, names[i].version)
+		m.TemplateFolder = l.root.holding(file, m.With)
 		s.members = append(s.members, m)
 	}
 	if !l.report(err) {

@@ -29,7 +29,7 @@ func (l *listing) addRecipe(path string) error {
 		if slices.Contains(l.Recipes, member) {
 			continue
 		}
-		uses, err := secretUses(files, member)
+		uses, err := secretUses(files, member, path)
 		if err != nil {
 			return recipeError(member, err)
 		}
@@ -77,7 +77,8 @@ func recipesOf(files *document.Files, path string) ([]string, error) {
 	return paths, nil
 }
 
-func secretUses(files *document.Files, path string) ([]model.SecretUse, error) {
+// secretUses lists those of the recipe at path. Named is the file on the command line, which may be a bundle.
+func secretUses(files *document.Files, path, named string) ([]model.SecretUse, error) {
 	doc, err := files.Load(path)
 	if err != nil {
 		return nil, err
@@ -90,6 +91,9 @@ func secretUses(files *document.Files, path string) ([]model.SecretUse, error) {
 	}
 	if err != nil {
 		return nil, err
+	}
+	if named != path {
+		r.Bundle = named
 	}
 	return model.SecretUses(r)
 }
