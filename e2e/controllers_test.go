@@ -54,7 +54,7 @@ func TestGNUParallelOnThreeControllersGivesOneControllersReport(t *testing.T) {
 		}
 	}
 
-	// One controller has an old copy of a file, and then it dies.
+	// One controller has an old copy of a file, and then it cannot be reached.
 	controllers[1].Run("echo welcome >/etc/motd")
 	controllers[2].Run("echo old >/home/lab/motd")
 	w.Sh("sh parallel.sh").Want(6).Says("is of another run")

@@ -10,6 +10,7 @@ func runVerb() verb {
 	var o options
 	var own usage.Run
 	var output struct {
+		//lint:ignore SA5008 go-flags takes one tag for each choice
 		Format string `long:"format" choice:"text" choice:"json" default:"text" description:"Form of the report"`
 	}
 	command := usage.Command{
