@@ -73,6 +73,8 @@ type applier struct {
 	tries   map[*model.Node]attempts
 	// aloneUntil is the index of the first node whose action may be joined to others again.
 	aloneUntil int
+	// notes wait for the results of their nodes.
+	notes map[*model.Node][]string
 
 	// unready is a node whose secret or source cannot be had, for the reason in unreadyErr. Then nothing is changed.
 	unready    *model.Node
@@ -118,6 +120,9 @@ func (a *applier) examine(v *visit) {
 	if v.err = a.manager.before(serviceOf(n), phaseResource, participantOf(n), a.observingFor(n)); v.err != nil {
 		return
 	}
+	if v.err = a.doChores(n); v.err != nil {
+		return
+	}
 	v.assessment, v.err = a.assess(n)
 	switch v.err = cmp.Or(v.err, v.obstacle); {
 	case v.err != nil:
@@ -143,7 +148,7 @@ func (a *applier) settle(v *visit) {
 	if v.err == nil && v.disposition == stream.Normal {
 		v.err = errors.New("it depends on the result of a command that has not run")
 	}
-	if a.inFlight && (v.err != nil || !a.flight.admits(v.steps)) {
+	if a.inFlight && (v.err != nil || !a.flight.admits(v.steps) || a.flight.mayUnsettle(v)) {
 		// The walk comes back to this node, and then sees the host as it really is.
 		a.land()
 		return
@@ -186,6 +191,7 @@ func (a *applier) commit(e *entry) {
 	if a.retry(e) {
 		return
 	}
+	e.result.Notes = append(e.result.Notes, a.notes[n]...)
 	a.conclude(n, e.fate)
 	a.count(e.result.Executed)
 	if e.fate == failed {

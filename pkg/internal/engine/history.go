@@ -14,6 +14,8 @@ type History struct {
 	sensitive []kind.Claim
 	// expected says that [Expect] has seen the host's programs.
 	expected bool
+	// reviewing says that the plans are made to check a saved one.
+	reviewing bool
 	// owners holds the last resource to own each path, by the path with its links resolved.
 	owners   map[string]pathOwner
 	forecast forecast

@@ -25,6 +25,11 @@ func (f *flight) with(steps []change.Step) change.Joinable {
 	return nil
 }
 
+// mayUnsettle reports whether a node that needs no steps now might need some once the joined action has run.
+func (f *flight) mayUnsettle(v *visit) bool {
+	return f.joined != nil && len(v.steps) == 0 && v.fate != skipped && !v.Stable
+}
+
 // mayJoin reports whether a node's action may wait for those of the nodes after it.
 func (a *applier) mayJoin(v *visit) bool {
 	return v.node.Index >= a.aloneUntil && !solitary(v.node) && a.flight.with(v.steps) != nil
@@ -66,6 +71,7 @@ func (a *applier) performJoined(entries []*flying, joined change.Joinable) {
 	if a.record(done); change.IsUntouched(done.err) {
 		for _, f := range members {
 			a.discardRecords(f.tasks)
+			a.noteFor(f.node, done.Notes)
 		}
 		a.goAlone(first.node, nodes[len(nodes)-1])
 		return

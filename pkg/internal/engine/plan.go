@@ -92,7 +92,11 @@ func (p *planner) examine(v *visit) {
 	if v.err == nil && deferred == "" && checkable(v) {
 		deferred, v.err = p.check(v)
 	}
-	switch deferred = cmp.Or(deferred, p.uncertainty(v)); {
+	if deferred = cmp.Or(deferred, p.uncertainty(v)); deferred == "" && v.err == nil && v.obstacle == nil {
+		deferred, v.err = p.doubt(v)
+		v.doubted = deferred != ""
+	}
+	switch {
 	case v.err != nil:
 	case deferred != "":
 		v.passage = passage{mayChange, stream.Normal, deferred}
@@ -141,7 +145,10 @@ func (p *planner) settle(v *visit) {
 	if !p.halted {
 		p.progress.finished()
 	}
-	if v.err == nil && v.disposition == stream.Normal {
+	if v.doubted {
+		// If the apply gets past it, it has done what its steps predict.
+		p.predict(v)
+	} else if v.err == nil && v.disposition == stream.Normal {
 		v.err = p.leaveOpen(n)
 	}
 	var r stream.Result

@@ -21,7 +21,7 @@ func (x *execution) review(saved []Reviewed) error {
 	const maxNamed = 10
 	defer x.state.Assume(&host.Predictions{})
 	var moved []string
-	history := &History{sensitive: x.History.sensitive, expected: true}
+	history := &History{sensitive: x.History.sensitive, expected: true, reviewing: true}
 	for _, shown := range saved {
 		var now []stream.Result
 		job := shown.Job

@@ -51,6 +51,8 @@ type visit struct {
 	// checked says that a plan or an audit has run its checks, and satisfied that they leave nothing to do.
 	checked, satisfied bool
 	err                error
+	// doubted says that a plan knows the steps, but not whether they will do.
+	doubted bool
 }
 
 // walk is one pass over a program's nodes.

@@ -39,6 +39,8 @@ type Comparison struct {
 	Unverifiable bool
 	// HasSideEffects says that the steps may change more than they predict.
 	HasSideEffects bool
+	// Stable says that no joined action can make it differ, so that those before and after it may run as one.
+	Stable bool
 }
 
 // Check is a program whose exit code 0 says that the state holds.

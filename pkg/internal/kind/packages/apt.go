@@ -1,16 +1,15 @@
 package packages
 
 import (
-	"fmt"
-	"regexp"
 	"slices"
+	"strconv"
 	"strings"
-
-	"github.com/sinter/sinter/pkg/internal/target/change"
-	"github.com/sinter/sinter/pkg/internal/target/host"
 )
 
-type apt struct{}
+type apt struct {
+	// native is the host's own architecture.
+	native string
+}
 
 // exact stops apt from trying a name that it does not know as a regular expression.
 const exact = "--option=APT::Cmd::Pattern-Only=true"
@@ -25,107 +24,117 @@ func (apt) split(declared string) (name, arch string) {
 	return name, arch
 }
 
-// isArch takes a bare name for the native package, as apt does. Dpkg's own is always native.
-func (apt) isArch(h *host.State, have, want string) bool {
-	dpkg, _ := recordsOf(h, "dpkg")
-	if have == want || have == "" || len(dpkg) == 0 {
-		return true
-	}
-	native := []string{dpkg[0].Arch, "all", "native", "any", ""}
-	return slices.Contains(native, have) && slices.Contains(native, want)
+// isArch takes a bare name for the native package, as apt does.
+func (a apt) isArch(have, want string) bool {
+	native := []string{a.native, "all", "native", "any", ""}
+	return have == want || have == "" || a.native == "" || slices.Contains(native, have) && slices.Contains(native, want)
 }
 
 func (apt) isVersion(have, want string) bool { return have == want }
+
+func (apt) fileType() string { return debType }
 
 func (apt) environment() []string {
 	return []string{"DEBIAN_FRONTEND=noninteractive", "APT_LISTCHANGES_FRONTEND=none", "UCF_FORCE_CONFFOLD=1", "NEEDRESTART_SUSPEND=1"}
 }
 
-func (apt) refresh() []string { return []string{"apt-get", "--quiet", "update"} }
-
-// reconfigured dates the last refresh by the folder whose owner and mode each one sets.
-// Where it cannot tell, a package that the lists lack still causes a refresh.
-func (apt) reconfigured(r runner) bool {
-	argv := []string{"find", "/etc/apt", "-newercc", "/var/lib/apt/lists/partial", "-print", "-quit"}
-	out, err := r.target.Tool(change.Command{Argv: argv, Timeout: managerTimeout}, "")
-	return err == nil && out.Code == 0 && out.Stdout.Text != ""
+func (apt) locks() []string {
+	return []string{"/dpkg/lock-frontend", "/dpkg/lock", "/apt/lists/lock", "/apt/archives/lock"}
 }
 
-func (apt) inventory() []string {
-	return []string{"dpkg-query", "--show", `--showformat=${binary:Package} ${db:Status-Status}\n`}
+func (apt) refresh(strict bool) []string {
+	if strict {
+		return []string{"apt-get", "--quiet", "--option=APT::Update::Error-Mode=any", "update"}
+	}
+	return []string{"apt-get", "--quiet", "update"}
 }
 
-func (apt) qualified(w wanted) string {
-	if w.arch == "" {
-		return w.name
-	}
-	return w.name + ":" + w.arch
+// query adds a name that apt always has, since it fails if it finds none at all.
+func (apt) query(packages []wanted) []string {
+	return append([]string{"apt-cache", exact, "show", "--", "dpkg"}, declaredNames(packages)...)
 }
 
-// policyVersion matches a row of the version table of apt-cache policy.
-var policyVersion = regexp.MustCompile(`(?m)^ (?:\*\*\*|   ) (\S+) -?\d+`)
-
-func (a apt) find(r runner, w wanted) (string, error) {
-	word := a.qualified(w)
-	policy, err := r.ask("apt-cache", exact, "policy", "--", word)
-	if err != nil {
-		return "", err
+func (apt) parseOffers(text string) (packages []Package) {
+	for _, s := range stanzas(text) {
+		// One without a file is known only from dpkg's own database.
+		if s["Package"] != "" && s["Filename"] != "" {
+			packages = append(packages, Package{Name: s["Package"], Arch: s["Architecture"], Version: s["Version"]})
+		}
 	}
-	var versions []string
-	for _, row := range policyVersion.FindAllStringSubmatch(policy, -1) {
-		versions = append(versions, row[1])
-	}
-	switch {
-	case !strings.Contains("\n"+policy, "\n"+w.name+":"):
-		return "", unavailable("no package has that name (check it, and the host's apt sources)")
-	case w.version != "" && slices.Contains(versions, w.version):
-		return word + "=" + w.version, nil
-	case w.version != "" && versions != nil:
-		return "", unavailable("there is no such version (choose from " + strings.Join(versions, ", ") + ")")
-	case !strings.Contains(policy, "Candidate: (none)"):
-		return word, nil
-	}
-	return "", a.providers(r, word)
+	return packages
 }
 
-func (apt) providers(r runner, word string) error {
-	shown, err := r.ask("apt-cache", exact, "showpkg", "--", word)
-	if err != nil {
-		return err
-	}
-	_, rows, _ := strings.Cut(shown, "Reverse Provides:")
+func (apt) whyUnknown(r runner, w wanted) (string, error) {
+	shown, err := r.ask([]string{"apt-cache", exact, "showpkg", "--", w.declared})
+	_, providers, _ := strings.Cut(shown, "Reverse Provides:")
 	var names []string
-	for row := range strings.Lines(rows) {
+	for row := range strings.Lines(providers) {
 		if words := strings.Fields(row); len(words) > 0 {
 			names = append(names, words[0])
 		}
 	}
-	if names == nil {
-		return unavailable("apt knows the name, but no source offers it (check the host's apt sources and pins)")
+	switch {
+	case !strings.Contains("\n"+shown, "\nPackage: "+w.name):
+		return "no package has that name (check it, and the host's apt sources)", err
+	case names == nil:
+		return "apt knows the name, but no source offers it (check the host's apt sources and pins)", err
 	}
-	return unavailable(fmt.Sprintf("it is a virtual package (name one that provides it: %s)", list(names)))
+	return "it is a virtual package (name one that provides it: " + list(names) + ")", err
 }
 
-func (apt) install(word string, w wanted) []string {
-	if w.version != "" {
-		return slices.Concat(aptChange, []string{"--allow-downgrades", "install", "--", word})
+func (apt) install(t transaction, path string) [][]string {
+	options, words := slices.Clone(aptChange), []string{"install", "--"}
+	if t.recommends != nil {
+		options = append(options, "--option=APT::Install-Recommends="+strconv.FormatBool(*t.recommends))
 	}
-	return slices.Concat(aptChange, []string{"install", "--", word})
-}
-
-func (a apt) remove(w wanted) []string {
-	return slices.Concat(aptChange, []string{"remove", "--", a.qualified(w)})
-}
-
-var aptLock = regexp.MustCompile(`(?m)^E: (Could not get lock .*)`)
-
-func (apt) lockHolder(out change.Output) string {
-	if found := aptLock.FindStringSubmatch(out.Stderr.Text); found != nil {
-		return found[1]
+	if t.joined {
+		// What is removed could not be put back after a failure, nor be told to the resource that caused it.
+		options = append(options, "--no-remove")
 	}
-	return ""
+	if slices.ContainsFunc(t.packages, func(st standing) bool { return st.version != "" }) {
+		options = append(options, "--allow-downgrades")
+	}
+	for _, st := range t.packages {
+		switch {
+		case path != "":
+			words = append(words, path)
+		case st.version != "":
+			words = append(words, st.declared+"="+st.version)
+		default:
+			words = append(words, st.declared)
+		}
+	}
+	return [][]string{append(options, words...)}
 }
 
-func (apt) outdated(out change.Output) bool {
-	return strings.Contains(out.Stderr.Text, "E: Failed to fetch") || strings.Contains(out.Stdout.Text, "have unmet dependencies")
+func (apt) remove(packages []wanted, purge bool) []string {
+	verb := "remove"
+	if purge {
+		verb = "purge"
+	}
+	return slices.Concat(aptChange, []string{verb, "--"}, declaredNames(packages))
 }
+
+func (apt) takeOut(packages []Package) []string {
+	argv := []string{"dpkg", "--remove", "--"}
+	for _, p := range packages {
+		argv = append(argv, p.Name+":"+p.Arch)
+	}
+	return argv
+}
+
+func (apt) markManual(packages []wanted) []string {
+	return append([]string{"apt-mark", exact, "manual", "--"}, declaredNames(packages)...)
+}
+
+func (apt) hold(packages []wanted, hold bool) []string {
+	verb := "unhold"
+	if hold {
+		verb = "hold"
+	}
+	return append([]string{"apt-mark", exact, verb, "--"}, declaredNames(packages)...)
+}
+
+func (apt) holdsOutright() bool    { return true }
+func (apt) releaseCommand() string { return "apt-mark unhold" }
+func (apt) holdAdvice() string     { return "" }

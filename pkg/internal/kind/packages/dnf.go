@@ -2,19 +2,21 @@ package packages
 
 import (
 	"path"
-	"regexp"
 	"slices"
+	"strconv"
 	"strings"
-
-	"github.com/sinter/sinter/pkg/internal/target/change"
-	"github.com/sinter/sinter/pkg/internal/target/host"
 )
 
-type dnf struct{}
+// dnf words its commands for both versions 4 and 5. Until 5.4.3, dnf 5 rejects
+// the "--" that ends options. It is not needed, since no name starts with a dash.
+type dnf struct{ five bool }
 
 var rpmArches = []string{"noarch", "x86_64", "i686", "i386", "aarch64", "armv7hl", "ppc64le", "s390x", "riscv64"}
 
-// dnfCommand fails at a lock, where dnf would otherwise wait without end.
+// dnfLocked is the exit code of dnf 4 at a lock.
+const dnfLocked = 200
+
+// dnfCommand fails at a lock, where dnf 4 would otherwise wait without end.
 func dnfCommand(args ...string) []string {
 	return append([]string{"dnf", "--assumeyes", "--setopt=exit_on_lock=True"}, args...)
 }
@@ -26,9 +28,7 @@ func (dnf) split(declared string) (name, arch string) {
 	return declared, ""
 }
 
-func (dnf) isArch(_ *host.State, have, want string) bool {
-	return want == "" || have == "" || have == want
-}
+func (dnf) isArch(have, want string) bool { return want == "" || have == "" || have == want }
 
 // isVersion lets the epoch and the release be left out of EPOCH:VERSION-RELEASE.
 func (dnf) isVersion(have, want string) bool {
@@ -40,35 +40,45 @@ func (dnf) isVersion(have, want string) bool {
 	return slices.Contains([]string{rest, bare}, strings.TrimPrefix(want, epoch+":"))
 }
 
+func (dnf) fileType() string { return rpmType }
+
 func (dnf) environment() []string { return nil }
 
-func (dnf) refresh() []string { return dnfCommand("--refresh", "makecache") }
+func (dnf) locks() []string { return []string{"/.rpm.lock", "/rpmtransaction.lock"} }
 
-// reconfigured is never so: dnf expires the lists that are older than their repository's file.
-func (dnf) reconfigured(runner) bool { return false }
-
-func (dnf) inventory() []string {
-	return []string{"rpm", "--query", "--all", "--nosignature", "--nodigest", `--queryformat=%{NAME} installed\n`}
+func (dnf) refresh(strict bool) []string {
+	if strict {
+		return dnfCommand("--refresh", "--setopt=skip_if_unavailable=False", "makecache")
+	}
+	return dnfCommand("--refresh", "makecache")
 }
 
-func (d dnf) find(r runner, w wanted) (string, error) {
-	offered, err := r.ask(dnfCommand("--quiet", "repoquery", "--queryformat=%{name} %{arch} %{evr}\n", "--", w.name)...)
-	if err != nil {
-		return "", err
-	}
-	var versions []string
-	for line := range strings.Lines(offered) {
-		if words := strings.Fields(line); len(words) == 3 && words[0] == w.name && words[1] != "src" && d.isArch(nil, words[1], w.arch) {
-			versions = append(versions, words[2])
+// query ends its format with a newline, which dnf 4 adds by itself and dnf 5 does not.
+func (dnf) query(packages []wanted) []string {
+	return append(dnfCommand("--quiet", "repoquery", "--queryformat=%{name}\t%{arch}\t%{evr}\n"), declaredNames(packages)...)
+}
+
+func (dnf) parseOffers(text string) (packages []Package) {
+	for _, words := range rows(text, 3) {
+		if words[1] != "src" {
+			packages = append(packages, Package{Name: words[0], Arch: words[1], Version: words[2]})
 		}
 	}
-	switch {
-	case versions == nil:
-		return "", d.providers(r, w.name)
-	case w.version != "" && !slices.ContainsFunc(versions, func(have string) bool { return d.isVersion(have, w.version) }):
-		return "", unavailable("there is no such version (choose from " + list(versions) + ")")
+	return packages
+}
+
+func (d dnf) whyUnknown(r runner, w wanted) (string, error) {
+	providers, err := r.ask(append(d.query(nil), "--whatprovides="+w.name))
+	var others []string
+	for _, p := range d.parseOffers(providers) {
+		if p.Name != w.name {
+			others = append(others, p.Name)
+		}
 	}
-	return d.word(w), nil
+	if others == nil {
+		return "no package has that name (check it, and the host's repositories, excludes and version locks)", err
+	}
+	return "it is a capability (name a package that provides it: " + list(others) + ")", err
 }
 
 func (dnf) word(w wanted) string {
@@ -85,31 +95,69 @@ func (dnf) word(w wanted) string {
 	return word
 }
 
-func (dnf) providers(r runner, name string) error {
-	names, err := r.ask(dnfCommand("--quiet", "repoquery", "--queryformat=%{name}\n", "--whatprovides="+name)...)
-	if err != nil {
-		return err
+// install upgrades by a command of its own: whether dnf's install does depends on the host's settings.
+func (d dnf) install(t transaction, path string) (commands [][]string) {
+	var options []string
+	if t.recommends != nil {
+		options = []string{"--setopt=install_weak_deps=" + strconv.FormatBool(*t.recommends)}
 	}
-	others := slices.DeleteFunc(strings.Fields(names), func(other string) bool { return other == name })
-	if len(others) == 0 {
-		return unavailable("no package has that name (check it, and the host's repositories, excludes and version locks)")
+	words := map[string][]string{}
+	for _, st := range t.packages {
+		switch {
+		case path != "":
+			words["install"] = []string{path}
+		case st.upgrade != "":
+			words["upgrade"] = append(words["upgrade"], st.declared)
+		default:
+			words["install"] = append(words["install"], d.word(st.wanted))
+		}
 	}
-	return unavailable("it is a capability (name a package that provides it: " + list(others) + ")")
+	for _, verb := range []string{"install", "upgrade"} {
+		if words[verb] != nil {
+			commands = append(commands, dnfCommand(slices.Concat(options, []string{verb}, words[verb])...))
+		}
+	}
+	return commands
 }
-
-func (dnf) install(word string, _ wanted) []string { return dnfCommand("install", "--", word) }
 
 // remove leaves alone what was installed only as a dependency, as apt does.
-func (d dnf) remove(w wanted) []string {
-	return dnfCommand("--setopt=clean_requirements_on_remove=False", "remove", "--", d.word(w))
+func (dnf) remove(packages []wanted, _ bool) []string {
+	return append(dnfCommand("--setopt=clean_requirements_on_remove=False", "remove"), declaredNames(packages)...)
 }
 
-var dnfLock = regexp.MustCompile(`(?m)^.* already locked by .*`)
+func (dnf) takeOut(packages []Package) []string {
+	argv := []string{"rpm", "--erase"}
+	for _, p := range packages {
+		argv = append(argv, p.Name+"."+p.Arch)
+	}
+	return argv
+}
 
-func (dnf) lockHolder(out change.Output) string { return dnfLock.FindString(out.Stderr.Text) }
+func (d dnf) markManual(packages []wanted) []string {
+	reason := "install"
+	if d.five {
+		reason = "user"
+	}
+	return append(dnfCommand("mark", reason), declaredNames(packages)...)
+}
 
-func (dnf) outdated(out change.Output) bool {
-	return strings.Contains(out.Stderr.Text, "Error downloading packages") ||
-		strings.Contains(out.Stderr.Text, "nothing provides") || strings.Contains(out.Stderr.Text, "have incorrect checksum") ||
-		strings.Contains(out.Stderr.Text, "Error opening")
+func (dnf) hold(packages []wanted, hold bool) []string {
+	argv := dnfCommand("versionlock", "delete")
+	if hold {
+		argv = dnfCommand("versionlock", "add")
+	}
+	for _, w := range packages {
+		argv = append(argv, w.name)
+	}
+	return argv
+}
+
+func (dnf) holdsOutright() bool    { return false }
+func (dnf) releaseCommand() string { return "dnf versionlock delete" }
+
+func (d dnf) holdAdvice() string {
+	if d.five {
+		return ""
+	}
+	return " (on dnf 4, hold needs the package python3-dnf-plugin-versionlock)"
 }

@@ -1,45 +1,57 @@
 package packages
 
-import (
-	"github.com/sinter/sinter/pkg/internal/target/change"
-	"github.com/sinter/sinter/pkg/internal/target/facts"
-	"github.com/sinter/sinter/pkg/internal/target/host"
-)
-
-// manager is what differs between apt and dnf. It runs nothing itself but through a [runner].
+// manager is what differs between apt and dnf. It words commands, which a [runner] runs.
 type manager interface {
 	// split takes the architecture off a declared name.
 	split(declared string) (name, arch string)
-	isArch(h *host.State, have, want string) bool
+	isArch(have, want string) bool
 	isVersion(have, want string) bool
+	// fileType is the ending of its package files.
+	fileType() string
 
 	// environment keeps the manager from asking questions.
 	environment() []string
-	refresh() []string
-	// reconfigured reports whether the sources have changed since the last refresh, and the manager would not notice.
-	reconfigured(r runner) bool
-	// inventory prints the name and status of every package, one to a line.
-	inventory() []string
-	// find returns the word that installs exactly w, or an [unavailable].
-	find(r runner, w wanted) (string, error)
-	install(word string, w wanted) []string
-	remove(w wanted) []string
+	// locks lists the names of the files that its programs lock.
+	locks() []string
+	// refresh fails for a mirror that cannot be reached only if it is strict.
+	refresh(strict bool) []string
 
-	// lockHolder returns the line of a failure that says who holds a lock, or "".
-	lockHolder(out change.Output) string
-	// outdated reports whether a failure may come from old package lists.
-	outdated(out change.Output) bool
+	// query prints every version of the packages, for parseOffers.
+	query([]wanted) []string
+	parseOffers(text string) []Package
+	// whyUnknown explains a name of which the lists have no version.
+	whyUnknown(runner, wanted) (string, error)
+
+	// install returns the commands, in order. A transaction with a file installs that from path.
+	install(t transaction, path string) [][]string
+	remove(packages []wanted, purge bool) []string
+	// takeOut removes these packages and no others, and keeps their configuration.
+	takeOut([]Package) []string
+	markManual([]wanted) []string
+
+	hold(packages []wanted, hold bool) []string
+	// holdsOutright says that a hold forbids every change, removal included.
+	holdsOutright() bool
+	releaseCommand() string
+	// holdAdvice follows the error of a hold that failed.
+	holdAdvice() string
 }
 
-// managerOf defaults to apt, since the host refuses to list packages where there is neither.
-func managerOf(f facts.Facts) manager {
-	if f.PackageManager() == "dnf" {
-		return dnf{}
+func managerOf(db installed) manager {
+	if db.manager == "dnf" {
+		return dnf{five: db.dnf5}
 	}
-	return apt{}
+	var a apt
+	// Dpkg's own architecture is always the native one.
+	if dpkg := db.records["dpkg"]; len(dpkg) > 0 {
+		a.native = dpkg[0].Arch
+	}
+	return a
 }
 
-// unavailable says why the package lists do not offer a package.
-type unavailable string
-
-func (u unavailable) Error() string { return string(u) }
+func declaredNames(packages []wanted) (names []string) {
+	for _, w := range packages {
+		names = append(names, w.declared)
+	}
+	return names
+}

@@ -1,11 +1,7 @@
 package packages
 
 import (
-	"strings"
 	"testing"
-	"testing/synctest"
-
-	"github.com/sinter/sinter/pkg/internal/target/change"
 )
 
 func TestANameCannotBeAnOptionOrAPattern(t *testing.T) {
@@ -30,24 +26,5 @@ func TestAnRPMVersionMayOmitEpochAndRelease(t *testing.T) {
 		if got := (dnf{}).isVersion(c.have, c.want); got != c.is {
 			t.Errorf("isVersion(%s, %s) = %v", c.have, c.want, got)
 		}
-	}
-}
-
-// The real wait is a minute, so this one runs on a fake clock.
-func TestALockThatIsNeverGivenUpNamesItsHolder(t *testing.T) {
-	for m, said := range map[manager]string{
-		apt{}: "E: Could not get lock /var/lib/dpkg/lock-frontend. It is held by process 4242 (apt-get)\n",
-		dnf{}: "metadata already locked by 4242\n",
-	} {
-		synctest.Test(t, func(t *testing.T) {
-			tries := 0
-			_, err := outwaitLock(m, func() (change.Output, error) {
-				tries++
-				return change.Output{Code: 100, Stderr: change.Stream{Text: said}}, nil
-			})
-			if !change.IsUntouched(err) || !strings.Contains(err.Error(), "4242") || tries < 2 {
-				t.Errorf("%T: after %d tries: %v", m, tries, err)
-			}
-		})
 	}
 }

@@ -1,12 +1,16 @@
 package packages
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
 	"time"
 
+	"github.com/sinter/sinter/pkg/internal/kind"
 	"github.com/sinter/sinter/pkg/internal/target/change"
+	"github.com/sinter/sinter/pkg/internal/target/host"
+	"github.com/sinter/sinter/pkg/internal/target/shell"
 )
 
 const (
@@ -16,79 +20,133 @@ const (
 	lockPoll       = time.Second
 )
 
+var errNotRoot = errors.New("only root can (use --sudo)")
+
+// access is what a step knows of the host's manager.
+type access struct {
+	manager manager
+	// before is the database as the step found it.
+	before installed
+	env    []string
+	root   bool
+}
+
+// accessTo needs the database to have been observed.
+func accessTo(h *host.State, env kind.Env) access {
+	db, _ := databaseOf(h)
+	return access{manager: managerOf(db), before: db, env: env.Assignments(), root: h.Self.UID == 0}
+}
+
 // runner runs one manager's programs on a host.
 type runner struct {
-	target  change.Target
-	manager manager
-	env     []string
+	access
+	target change.Target
 }
 
-func (r runner) run(argv []string) (change.Output, error) {
-	// Gettext ranks LANGUAGE above LC_ALL, and the manager's English is read here.
-	cmd := change.Command{Argv: argv, Env: slices.Concat(r.env, r.manager.environment(), []string{"LANGUAGE="}), Dir: "/", Timeout: managerTimeout}
-	return outwaitLock(r.manager, func() (change.Output, error) { return r.target.Run(cmd) })
+func (r runner) command(argv []string) change.Command {
+	// Gettext ranks LANGUAGE above LC_ALL.
+	return change.Command{Argv: argv, Env: slices.Concat(r.env, r.manager.environment(), []string{"LANGUAGE="}), Dir: "/", Timeout: managerTimeout}
 }
 
-// outwaitLock runs again while the manager is locked. Apt's own option for that covers only some of its locks.
-func outwaitLock(m manager, run func() (change.Output, error)) (change.Output, error) {
-	for deadline := time.Now().Add(lockWait); ; time.Sleep(lockPoll) {
+// do runs a program that must succeed.
+func (r runner) do(argv []string) error {
+	_, err := r.outwaitLock(argv[0], func() (change.Output, error) { return r.target.Run(r.command(argv)) })
+	return err
+}
+
+// ask runs a program that changes no package, and returns what it printed.
+func (r runner) ask(argv []string) (string, error) {
+	out, err := r.outwaitLock(argv[0], func() (change.Output, error) { return r.target.Tool(r.command(argv), "") })
+	return out.Stdout.Text, err
+}
+
+// outwaitLock runs a program again if it failed while another process held a lock of the manager.
+// Apt's own option for that covers only some of its locks, and dnf 5 has none.
+func (r runner) outwaitLock(program string, run func() (change.Output, error)) (change.Output, error) {
+	deadline := time.Now().Add(lockWait)
+	for {
 		out, err := run()
 		if err != nil || out.Code == 0 {
 			return out, err
 		}
-		holder := m.lockHolder(out)
-		if holder == "" {
-			return out, nil
+		holder := r.lockHolder()
+		if program == "dnf" && out.Code == dnfLocked {
+			// Dnf 4 keeps its locks in files that the kernel knows nothing of.
+			holder = out.Tail()
+		} else if holder == "" {
+			return out, out.Failure(program)
 		}
-		if time.Now().After(deadline) {
-			return out, change.Untouched(fmt.Errorf("another process has held the lock for a minute: %s (apply again when it has ended)", holder))
+		for ; holder != ""; holder = r.lockHolder() {
+			if time.Now().After(deadline) {
+				return out, change.Untouched(fmt.Errorf("%w: %s (apply again when it has ended)", errLocked, holder))
+			}
+			time.Sleep(lockPoll)
 		}
 	}
 }
 
-// ask runs a program that changes no package, and returns what it printed.
-func (r runner) ask(argv ...string) (string, error) {
-	out, err := r.run(argv)
-	if err == nil && out.Code != 0 {
-		err = out.Failure(argv[0])
+var errLocked = errors.New("another process has held the lock for a minute")
+
+// lockHolder names a process that holds one of the manager's locks, by the kernel's own table.
+func (r runner) lockHolder() string {
+	// If the host is lost, the next request says so.
+	reply, _ := r.target.Call(databaseScript, shell.Request{Function: "file_locks"})()
+	for line := range strings.Lines(reply.Text("")) {
+		words := strings.Fields(line)
+		if len(words) == 3 && slices.ContainsFunc(r.manager.locks(), func(lock string) bool { return strings.HasSuffix(words[2], lock) }) {
+			return fmt.Sprintf("%s is held by process %s (%s)", words[2], words[0], words[1])
+		}
 	}
-	return out.Stdout.Text, err
+	return ""
+}
+
+// database reads the package database as it is now.
+func (r runner) database() (installed, error) {
+	reply, err := r.target.Call(databaseScript, databaseRequest(r.before.manager))()
+	if err != nil {
+		return installed{}, err
+	}
+	return parseDatabase(reply)
+}
+
+func (r runner) listTimes() (listTimes, error) {
+	reply, err := r.target.Call(databaseScript, timesRequest(r.before.manager))()
+	return parseTimes(reply), err
 }
 
 // The events that the package lists go through in one login.
 const (
-	refreshTried = "package lists: refresh tried"
-	refreshed    = "package lists: refreshed"
+	refreshed = "package lists: refreshed"
+	// These two are about a strict refresh.
+	refreshedAll    = "package lists: refreshed from every mirror"
+	refreshAllTried = "package lists: refresh from every mirror tried"
 )
 
 // sourcesEdited reports whether this run has changed a repository since the last refresh.
 func (r runner) sourcesEdited() bool {
-	return r.target.Log.WroteSince(refreshed, "/etc/apt") || r.target.Log.WroteSince(refreshed, "/etc/yum.repos.d")
+	return slices.ContainsFunc(sourceDirs, func(dir string) bool { return r.target.Log.WroteSince(refreshed, dir) })
 }
 
-func (r runner) refresh() error {
-	r.target.Log.Mark(refreshTried)
-	if _, err := r.ask(r.manager.refresh()...); err != nil {
+// refresh fails for a mirror that cannot be reached only if it is strict.
+func (r runner) refresh(strict bool) error {
+	times, err := r.listTimes()
+	if err == nil {
+		err = r.do(r.manager.refresh(strict))
+	}
+	if strict {
+		r.target.Log.Mark(refreshAllTried)
+	}
+	if err != nil {
+		if r.before.manager == "apt" && !times.missing {
+			// A refresh that failed must not make the lists look new to the next run.
+			r.target.Tool(r.command([]string{"touch", "-m", "-d", times.refreshed, "/var/lib/apt/lists/partial"}), "")
+		}
 		return fmt.Errorf("cannot refresh the package lists: %w", err)
 	}
-	r.target.Log.Mark(refreshed)
+	if r.target.Log.Mark(refreshed); strict {
+		r.target.Log.Mark(refreshedAll)
+	}
 	return nil
-}
-
-// inventory returns the names of the packages that are on disk.
-func (r runner) inventory() (map[string]bool, error) {
-	argv := r.manager.inventory()
-	out, err := r.target.Tool(change.Command{Argv: argv, Timeout: managerTimeout}, "")
-	if err == nil && out.Code != 0 {
-		err = out.Failure(argv[0])
-	}
-	names := map[string]bool{}
-	for line := range strings.Lines(out.Stdout.Text) {
-		if words := strings.Fields(line); len(words) == 2 && words[1] != "not-installed" && words[1] != "config-files" {
-			names[words[0]] = true
-		}
-	}
-	return names, err
 }
 
 // list words a set of names.

@@ -56,7 +56,8 @@ func LargeSource(path string, size int64, digest string) Content {
 // Held returns the bytes, or nil if they are too many to hold.
 func (c Content) Held() []byte { return c.held }
 
-func (c Content) open() (io.ReadCloser, error) {
+// Open returns a reader of the bytes.
+func (c Content) Open() (io.ReadCloser, error) {
 	if c.source == "" {
 		return io.NopCloser(bytes.NewReader(c.held)), nil
 	}

@@ -48,7 +48,7 @@ func (c *Changer) Send(e *Edit, ledger Ledger) func() error {
 		request.Args = slices.Concat(request.Args, []string{beside}, validation.args())
 	}
 	if e.Content != nil {
-		content, err := e.Content.open()
+		content, err := e.Content.Open()
 		if err != nil {
 			return c.refuse(e, err)
 		}

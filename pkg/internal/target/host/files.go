@@ -120,6 +120,16 @@ func (s *State) Predict(e Entry, content []byte) {
 	s.predict(e)
 }
 
+// PredictsWithin reports whether a change is predicted to anything in dir.
+func (s *State) PredictsWithin(dir string) bool {
+	for parent := range s.predicted.entries {
+		if Within(parent, dir) {
+			return true
+		}
+	}
+	return false
+}
+
 // PredictMetadata records that e, as it was located, will get other metadata.
 func (s *State) PredictMetadata(e Entry, m Metadata) {
 	e.Metadata, e.Guessed = m, false
