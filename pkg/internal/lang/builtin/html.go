@@ -34,6 +34,13 @@ func without(text, opener, closer string) string {
 	}
 }
 
+// plain fails on safe text, for a filter of Ansible's that would escape what it adds to that.
+func (c *call) plain() {
+	if c.in.Mark == object.Safe {
+		c.fail("would escape its own part of the result of tojson, escape or safe (use to_json, or add ~ '')")
+	}
+}
+
 // escaped returns text that has been escaped already, so that autoescape leaves it alone.
 func (c *call) escaped(text string) object.Value {
 	if c.Escaping {

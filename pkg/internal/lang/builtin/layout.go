@@ -47,6 +47,9 @@ func comment(c *call) string {
 	style := commentStyles[c.oneOf(0, "plain", "erlang", "c", "cblock", "xml")]
 	decoration, beginning, end, newline := c.textArg(1, style[0]), c.textArg(2, style[1]), c.textArg(3, style[2]), c.textArg(4, "\n")
 	bare := strings.TrimRightFunc(decoration, object.IsSpace)
+	if strings.ContainsAny(decoration+newline, `<>&'"`) {
+		c.plain()
+	}
 	var out object.Buffer
 	if beginning != "" {
 		out.Add(beginning + newline)

@@ -40,7 +40,7 @@ var listFilters = []definition{
 	{"sum", "attribute? start?", func(c *call) object.Value {
 		total, get := c.valueArg(1, object.Integer(0)), c.getter(c.args[0], object.None)
 		for _, item := range c.elements() {
-			if item = get(item); item.Kind == object.String || total.Kind == object.String {
+			if item = get(item).Fraction(); item.Kind == object.String || total.Kind == object.String {
 				c.fail("needs numbers (convert them with map('int') or map('float'))")
 			}
 			c.Spend(1)

@@ -36,7 +36,7 @@ var numberFilters = []definition{
 }
 
 func (c *call) number(v object.Value) float64 {
-	if !v.IsNumber() {
+	if v = v.Fraction(); !v.IsNumber() {
 		c.fail("needs a number, not %s (convert it with | int or | float)", v.Describe())
 	}
 	return v.Float()

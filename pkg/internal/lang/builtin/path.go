@@ -1,6 +1,7 @@
 package builtin
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/sinter/sinter/pkg/internal/lang/object"
@@ -8,24 +9,21 @@ import (
 
 // Python's functions for paths clean nothing up, unlike Go's: the basename of /a/ is empty.
 var pathFilters = []definition{
-	{"basename", "", yielding(func(c *call) string {
+	{"basename", "", func(c *call) object.Value {
 		_, name, _ := cutLast(c.text(), "/")
-		return name
-	})},
-	{"dirname", "", yielding(func(c *call) string {
+		return c.in.Like(name)
+	}},
+	{"dirname", "", func(c *call) object.Value {
 		folder := c.text()[:strings.LastIndexByte(c.text(), '/')+1]
-		if trimmed := strings.TrimRight(folder, "/"); trimmed != "" {
-			return trimmed
-		}
-		return folder
-	})},
+		return c.in.Like(cmp.Or(strings.TrimRight(folder, "/"), folder))
+	}},
 	{"splitext", "", func(c *call) object.Value {
 		_, name, _ := cutLast(c.text(), "/")
 		extension := ""
 		if _, after, found := cutLast(strings.TrimLeft(name, "."), "."); found {
 			extension = "." + after
 		}
-		return object.TupleOf(object.Text(strings.TrimSuffix(c.text(), extension)), object.Text(extension))
+		return object.TupleOf(c.in.Like(strings.TrimSuffix(c.text(), extension)), c.in.Like(extension))
 	}},
 	{"path_join", "", yielding(pathJoin)},
 }

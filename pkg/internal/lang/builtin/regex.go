@@ -1,8 +1,6 @@
 package builtin
 
 import (
-	"regexp"
-	"slices"
 	"strconv"
 	"strings"
 	"unicode/utf8"
@@ -11,10 +9,10 @@ import (
 )
 
 var regexFilters = []definition{
-	{"regex_replace", "pattern? replacement? ignorecase? multiline?", yielding(regexReplace)},
+	{"regex_replace", "pattern? replacement? ignorecase? multiline?", regexReplace},
 	{"regex_findall", "regex multiline? ignorecase?", regexFindAll},
 	{"regex_search", "regex * **", regexSearch},
-	{"regex_escape", "re_type?", yielding(func(c *call) string {
+	{"regex_escape", "re_type?", func(c *call) object.Value {
 		special := "()[]{}?*+-|^$\\.&~# \t\n\r\v\f"
 		if c.oneOf(0, "python", "posix_basic") == "posix_basic" {
 			special = `].[^$*\`
@@ -26,8 +24,8 @@ var regexFilters = []definition{
 			}
 			out.Add(text[i : i+1])
 		}
-		return out.String()
-	})},
+		return c.in.Like(out.String())
+	}},
 }
 
 var regexTests = []definition{
@@ -42,64 +40,6 @@ func (c *call) matches(how string) bool {
 	anchors := map[string][2]string{"match": {`\A`}, "fullmatch": {`\A`, `\z`}}[how]
 	m := c.compile(c.textArg(0, ""), c.flag(1, false), c.flag(2, false), anchors[0], anchors[1])
 	return len(c.find(m, c.printed(), false)) > 0
-}
-
-// find returns the offsets of the groups of the first match, or of all.
-func (c *call) find(m matcher, text string, all bool) [][]int {
-	if m.hasBoundary && (text == "" && strings.Contains(m.String(), `\B`) || strings.ContainsFunc(text, func(r rune) bool { return r >= utf8.RuneSelf && isWord(r) })) {
-		c.fail(`cannot use \b on letters outside ASCII, or \B on empty text, since patterns are RE2`)
-	}
-	search := func(re *regexp.Regexp) [][]int {
-		if c.Spend(len(text) * m.steps / 100); all {
-			return c.findAll(re, text)
-		}
-		return re.FindAllStringSubmatchIndex(text, 1)
-	}
-	// Python's $ also matches before a newline that ends the text. RE2 has $ for the very end, or for every line.
-	body, ended := strings.CutSuffix(text, "\n")
-	if m.anyLine == nil || !ended {
-		return search(m.Regexp)
-	}
-	found := search(m.anyLine)
-	if strings.Contains(body, "\n") && !slices.EqualFunc(found, search(m.Regexp), slices.Equal) {
-		c.fail(`cannot use $ on several lines that end in a newline (set multiline=true, write \Z, or trim the text)`)
-	}
-	return found
-}
-
-// findAll adds the empty matches that come right after another, which Python reports and Go drops.
-func (c *call) findAll(re *regexp.Regexp, text string) (all [][]int) {
-	// at matches only at an offset. The letter before it goes along, for ^ and \b to see.
-	at := func(offset int, longest bool) []int {
-		_, size := utf8.DecodeLastRuneInString(text[:offset])
-		c.Spend(30)
-		match := c.compileRE2(`\A`+strings.Repeat(`(?s:.)`, min(size, 1))+`(?:`+re.String()+`)`, longest).FindStringSubmatchIndex(text[offset-size:])
-		for i := range match {
-			if match[i] >= 0 {
-				match[i] = max(match[i]+offset-size, offset)
-			}
-		}
-		return match
-	}
-	found := re.FindAllStringSubmatchIndex(text, object.MaxItems/(re.NumSubexp()+1)+1)
-	object.CheckItems(len(found) * (re.NumSubexp() + 1))
-	for i, match := range found {
-		all = append(all, match)
-		end := match[1]
-		if match[0] < end {
-			if i+1 < len(found) && found[i+1][0] == end {
-				continue
-			}
-			if match = at(end, false); match == nil {
-				continue
-			}
-			all = append(all, match)
-		}
-		if at(end, true)[1] > end {
-			c.fail("cannot use a pattern that prefers to match nothing, as a*? does: Python and RE2 differ on it")
-		}
-	}
-	return all
 }
 
 // group returns a group's text, or absent if it took no part in the match.
@@ -158,11 +98,15 @@ func (c *call) replacement(m matcher, rest string) (pieces []piece) {
 	}
 }
 
-func regexReplace(c *call) string {
+func regexReplace(c *call) object.Value {
 	text, m := c.printed(), c.compile(c.textArg(0, ""), c.flag(2, false), c.flag(3, false), "", "")
 	pieces, done := c.replacement(m, c.textArg(1, "")), 0
+	matches := c.find(m, text, true)
+	if len(matches) == 0 {
+		return c.in.Like(text)
+	}
 	var out object.Buffer
-	for _, match := range c.find(m, text, true) {
+	for _, match := range matches {
 		out.Add(text[done:match[0]])
 		c.Spend(len(pieces))
 		for _, p := range pieces {
@@ -173,7 +117,7 @@ func regexReplace(c *call) string {
 		done = match[1]
 	}
 	out.Add(text[done:])
-	return out.String()
+	return object.Text(out.String())
 }
 
 func regexFindAll(c *call) object.Value {

@@ -74,5 +74,6 @@ func quote(c *call) string {
 	if text != "" && !strings.ContainsFunc(text, func(r rune) bool { return r >= utf8.RuneSelf || !isWord(r) && !strings.ContainsRune("@%+=:,./-", r) }) {
 		return text
 	}
+	c.plain()
 	return "'" + c.Substitute(shellQuotes, text) + "'"
 }

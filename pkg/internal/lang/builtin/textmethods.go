@@ -135,7 +135,8 @@ func center(text string, width int, fill string) string {
 	gap := max(width-utf8.RuneCountInString(text), 0)
 	object.CheckText(gap * len(fill))
 	left := gap/2 + gap&width&1
-	return object.Repeat(fill, left) + text + object.Repeat(fill, gap-left)
+	margin := object.Repeat(fill, gap-gap/2)
+	return margin[:left*len(fill)] + text + margin[:(gap-left)*len(fill)]
 }
 
 func (c *call) join(items []object.Value, separator string, print func(object.Value) string) string {

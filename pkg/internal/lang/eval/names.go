@@ -81,7 +81,7 @@ func (r *Run) function(name string) object.Value {
 
 // entry returns an entry of a map that may be null, or Missing.
 func (r *Run) entry(m *value.Value, name string) object.Value {
-	if m.Kind == value.Null {
+	if m.Kind != value.Map && m.Kind != value.Unknown {
 		return object.Value{}
 	}
 	return r.Read(m).Entries().Get(object.Text(name))

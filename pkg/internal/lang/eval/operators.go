@@ -2,6 +2,7 @@ package eval
 
 import (
 	"errors"
+	"math"
 	"slices"
 
 	"github.com/sinter/sinter/pkg/internal/lang/object"
@@ -44,7 +45,9 @@ func (r *Run) unary(f *frame, n *parse.Unary) object.Value {
 
 func (r *Run) binary(f *frame, n *parse.Binary) object.Value {
 	left, right := r.eval(f, n.Left), r.eval(f, n.Right)
-	r.mark(f, n.At)
+	if r.mark(f, n.At); n.ConstantBase && left.IsNumber() && math.Signbit(left.Float()) {
+		object.Fail("Jinja reads a negative constant to the power of a name as -(a ** b) (set a name to the constant first)")
+	}
 	return r.Arithmetic(left, n.Operator, right)
 }
 

@@ -4,10 +4,14 @@ import (
 	"math"
 	"math/big"
 	"slices"
+	"strings"
 )
 
 // Arithmetic applies one of + - * / // % and **.
 func (e *Env) Arithmetic(a Value, operator string, b Value) Value {
+	if x, y := a.Fraction(), b.Fraction(); x.IsNumber() && y.IsNumber() {
+		a, b = x, y
+	}
 	switch {
 	case operator == "%" && a.Kind == String && a.Mark != Numeral:
 		return e.Percent(a, b)
@@ -44,6 +48,14 @@ func (e *Env) Arithmetic(a Value, operator string, b Value) Value {
 	return None
 }
 
+// Fraction returns a [Numeral] such as 0.50 as the number that it is, and anything else as it is.
+func (v Value) Fraction() Value {
+	if v.Mark == Numeral && v.Kind == String && strings.Contains(v.Text, ".") {
+		return Real(Typed(v.Text).Float())
+	}
+	return v
+}
+
 // Like returns text that is [Safe] if v is.
 func (v Value) Like(text string) Value {
 	if v.Mark == Safe {
@@ -72,7 +84,7 @@ func (e *Env) joinedAs(v Value) Flavor {
 
 // Negate is the unary minus.
 func (e *Env) Negate(v Value) Value {
-	switch {
+	switch v = v.Fraction(); {
 	case !e.computes(v):
 		Fail("a sign needs a number, not %s", v.Describe())
 	case v.IsWhole():

@@ -48,7 +48,7 @@ func CheckWord(v Value) {
 
 // besideNumber returns v as it compares with other: a [Numeral] is a number beside a number.
 func besideNumber(v, other Value) Value {
-	if v.Mark == Numeral && v.Kind == String && (other.Kind == Int || other.Kind == Float) {
+	if v.Mark == Numeral && v.Kind == String && (other.Kind == Int || other.Kind == Float || other.Mark == Numeral) {
 		if _, err := strconv.ParseFloat(v.Text, 64); err == nil {
 			return Typed(v.Text)
 		}
@@ -61,7 +61,7 @@ func besideNumber(v, other Value) Value {
 
 // Equal is Python's ==.
 func (e *Env) Equal(a, b Value) bool {
-	if a.Kind != b.Kind {
+	if a.Mark|b.Mark != 0 {
 		a, b = besideNumber(a, b), besideNumber(b, a)
 	}
 	switch {
@@ -147,7 +147,7 @@ func exact(v Value) *big.Float {
 
 // Order returns -1, 0 or 1 as a is before, level with or after b.
 func (e *Env) Order(a, b Value) int {
-	if a.Kind != b.Kind {
+	if a.Mark|b.Mark != 0 {
 		a, b = besideNumber(a, b), besideNumber(b, a)
 	}
 	switch {

@@ -42,7 +42,13 @@ func (e *Env) Read(v *value.Value) Value {
 		}
 		return Text(v.Text)
 	case value.List:
-		list := LazyList(len(v.Items), func(i int) Value { return e.Read(&v.Items[i]) })
+		var read parts
+		list := LazyList(len(v.Items), func(i int) Value {
+			if item, ok := read[i]; ok {
+				return item
+			}
+			return read.keep(i, e.Read(&v.Items[i]))
+		})
 		list.Items().origin = v
 		return list
 	case value.Map:

@@ -138,6 +138,9 @@ func (e *Env) Format(v Value, spec string) string {
 	l := layout{fill: cmp.Or(m[1], m[5]), align: first(m[2]), sign: first(m[3]), alternate: m[4] != "", group: m[7], verb: first(m[9])}
 	l.width, _ = leadingNumber(m[6], 0)
 	l.precision, _ = leadingNumber(m[8], -1)
+	if l.verb != 0 && l.verb != 's' {
+		v = v.Fraction()
+	}
 	if v.Kind == String && (l.verb == 0 || l.verb == 's') && m[3]+m[4]+m[7] == "" && l.align != '=' {
 		l.align = cmp.Or(l.align, '<')
 		return l.text(v.Text)

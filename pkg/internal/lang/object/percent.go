@@ -70,6 +70,9 @@ func percentLayout(text string) (l layout, rest string) {
 }
 
 func (e *Env) percentOne(l layout, v Value, escape bool) string {
+	if l.verb != 's' && l.verb != 'r' {
+		v = v.Fraction()
+	}
 	switch {
 	case l.verb == 'r':
 		v = Text(e.Repr(v))

@@ -32,8 +32,7 @@ type view struct {
 	// read converts one entry. Nil stands for [Env.Read].
 	read  func(*value.Field) Value
 	index map[string]int
-	// large holds the long lists and maps that have been read, so that each is converted once.
-	large map[string]Value
+	parts parts
 }
 
 func (w *view) find(name string) int {
@@ -53,11 +52,11 @@ func (w *view) find(name string) int {
 }
 
 func (w *view) get(name string) (v Value) {
-	if v, ok := w.large[name]; ok {
-		return v
-	}
 	i := w.find(name)
 	if i < 0 {
+		return v
+	}
+	if v, ok := w.parts[i]; ok {
 		return v
 	}
 	field := &w.origin.Fields[i]
@@ -66,11 +65,18 @@ func (w *view) get(name string) (v Value) {
 	} else {
 		v = w.env.Read(&field.Value)
 	}
-	if len(field.Value.Items)+len(field.Value.Fields) > fewEntries {
-		if w.large == nil {
-			w.large = map[string]Value{}
+	return w.parts.keep(i, v)
+}
+
+// parts holds the lists and maps that have been read from another, so that each is one object, as in Python.
+type parts map[int]Value
+
+func (p *parts) keep(i int, v Value) Value {
+	if v.Kind == List || v.Kind == Map {
+		if *p == nil {
+			*p = parts{}
 		}
-		w.large[name] = v
+		(*p)[i] = v
 	}
 	return v
 }

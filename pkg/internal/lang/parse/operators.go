@@ -94,24 +94,14 @@ func (p *parser) arithmetic(operand func() Node, operators ...string) Node {
 		p.lengthen()
 		t := p.advance()
 		right := operand()
-		if t.text == "**" && p.Dialect != object.Strict && hasMinus(n) && !hasName(n) && hasName(right) {
-			fail(t.Start, "Jinja reads a negative constant to the power of a name as -(a ** b): set a name to the constant first")
-		}
-		n = &Binary{p.from(start), n, Operation{t.text, t.Start, right}}
+		folded := t.text == "**" && p.Dialect != object.Strict && hasName(right) && !hasName(n)
+		n = &Binary{p.from(start), n, Operation{t.text, t.Start, right}, folded}
 	}
 	return n
 }
 
 func hasName(n Node) bool {
 	return has(n, func(n Node) bool { _, ok := n.(*Name); return ok })
-}
-
-func hasMinus(n Node) bool {
-	return has(n, func(n Node) bool {
-		sign, isUnary := n.(*Unary)
-		sum, isBinary := n.(*Binary)
-		return isUnary && sign.Operator == "-" || isBinary && sum.Operator == "-"
-	})
 }
 
 func (p *parser) filtered() Node {

@@ -62,6 +62,8 @@ type (
 		Span
 		Left Node
 		Operation
+		// ConstantBase marks a power whose base Jinja computes beforehand and writes out with no parentheses.
+		ConstantBase bool
 	}
 	// Compare is a chain such as 1 < x <= 3.
 	Compare struct {

@@ -64,9 +64,8 @@ func (t *jinja) warnings(s expr.Scope) (all []diag.Problem) {
 		return all
 	}
 	for _, r := range t.References(s.Template) {
-		// A var that names vars. is the recipe's own affair, and has a warning there.
 		v, _ := s.Vars.Get(r.Name)
-		if r.Root == "vars" && !v.HasSensitive() && v.Any(func(v value.Value) bool { return strings.Contains(v.Text, "{{") && !strings.Contains(v.Text, "vars.") }) {
+		if r.Root == "vars" && !v.HasSensitive() && v.Any(func(v value.Value) bool { return strings.Contains(v.Text, "{{") }) {
 			all = append(all, diag.Problem{
 				At:      diag.Position{File: t.file},
 				Message: fmt.Sprintf("the var %s holds {{ }}, which Ansible would evaluate and Sinter copies as text (to compute it, move it to computed)", r.Name),

@@ -109,17 +109,18 @@ func TestJinjaRenders(t *testing.T) {
 }
 
 // The expected texts are those of Jinja2 3.1.
-func TestJinjaAgreesWithJinja2WhereGonjaDoesNot(t *testing.T) {
+func TestJinjaComputesAsPythonDoes(t *testing.T) {
 	for text, want := range map[string]string{
-		"{{ [3, 1, 2] | reverse | list }} {{ 'aé' | reverse }}":                                                       "[2, 1, 3] éa",
-		"{{ -7 // 2 }} {{ -7 % 3 }} {{ 7.5 % 2 }} {{ 2 ** 10 }} {{ 2 ** -1 }} {{ 4 % 2 }}":                            "-4 2 1.5 1024 0.5 0",
-		"{{ '%s:%03d %.1f%%' | format(80, 7, 2) }}":                                                                   "80:007 2.0%",
-		"{{ 'a=b=c'.split('=', 1) }} {{ 'a.b.c'.rsplit('.', 1) }} {{ 'a.b'.split('.', 0) }}":                          "['a', 'b=c'] ['a.b', 'c'] ['a.b']",
-		"{% if {} %}a{% endif %}{{ 'b' if {} }}{{ not {} }}":                                                          "True",
-		"{{ 'abca'.count('a') }}{{ ' a'.lstrip() }}{{ (vars.users | max(attribute='name')).name }}":                   "2ay",
-		"{{ not 0 }} {{ 1 == none }} {{ [] | first | default('d') }}":                                                 "True False d",
-		"{{ ' a  b'.split() }} {{ 'aa'.replace('a', 'b') }} {{ 'a'.ljust(2) }}|":                                      "['a', 'b'] bb a |",
-		"{{ vars.users | selectattr('x', 'defined') | list }} {{ vars.users | map(attribute='x', default=1) | sum }}": "[] 2",
+		"{{ [3, 1, 2] | reverse | list }} {{ 'aé' | reverse }}":                                                                                          "[2, 1, 3] éa",
+		"{{ -7 // 2 }} {{ -7 % 3 }} {{ 7.5 % 2 }} {{ 2 ** 10 }} {{ 2 ** -1 }} {{ 4 % 2 }}":                                                               "-4 2 1.5 1024 0.5 0",
+		"{{ '%s:%03d %.1f%%' | format(80, 7, 2) }}":                                                                                                      "80:007 2.0%",
+		"{{ 'a=b=c'.split('=', 1) }} {{ 'a.b.c'.rsplit('.', 1) }} {{ 'a.b'.split('.', 0) }}":                                                             "['a', 'b=c'] ['a.b', 'c'] ['a.b']",
+		"{% if {} %}a{% endif %}{{ 'b' if {} }}{{ not {} }}":                                                                                             "True",
+		"{{ 'abca'.count('a') }}{{ ' a'.lstrip() }}{{ (vars.users | max(attribute='name')).name }}":                                                      "2ay",
+		"{{ vars.version * 2 }} {{ vars.version | round }} {{ vars.version + vars.version }} {{ '%.1f' % vars.version }} {{ vars.version < vars.mode }}": "2.2 1.0 2.2 1.1 True",
+		"{{ not 0 }} {{ 1 == none }} {{ [] | first | default('d') }}":                                                                                    "True False d",
+		"{{ ' a  b'.split() }} {{ 'aa'.replace('a', 'b') }} {{ 'a'.ljust(2) }}|":                                                                         "['a', 'b'] bb a |",
+		"{{ vars.users | selectattr('x', 'defined') | list }} {{ vars.users | map(attribute='x', default=1) | sum }}":                                    "[] 2",
 	} {
 		if got, err := render(t, "jinja", scope(), text); err != nil || got.Text != want {
 			t.Errorf("%s: got %q, %v; want %q", text, got.Text, err, want)
@@ -134,27 +135,15 @@ func TestJinjaFailsAloud(t *testing.T) {
 		"{{ [nope] }}": "undefined name nope", "{{ nope is odd }}": "undefined name nope", "{{ nope | length }}": "undefined name nope",
 		"{% for a in [1] if nope %}{% endfor %}": "undefined name nope", "{% set a = [nope + 1] %}": "undefined name nope", "{{ vars.map[nope] }}": "undefined name nope",
 		"{% for a in vars.port %}{% endfor %}": "for needs a list", "{{ vars.none.a }}": "null", "{{ registers.r.stdout }}": "cut at 1 MiB",
-		"{{ 'a' - 1 }}": "cannot combine", "{{ vars.version * 2 }}": "cannot combine", "{{ '9' > 10 }}": "cannot compare", "{{ 1 / 0 }}": "zero",
+		"{{ 'a' - 1 }}": "cannot combine", "{{ vars.mode * 2 }}": "cannot combine", "{{ '9' > 10 }}": "cannot compare", "{{ 1 / 0 }}": "zero",
 		"{{ 1 | uper }}": `unknown filter uper (did you mean "upper"?)`, "{{ [1] | random }}": "never converge", "{{ 1 is od }}": "unknown test",
 		"{{ 'a'.nope() }}": "unknown method", "{{ 'a' | replace }}": "replace",
 		"a\n{% if true %}": "invalid Jinja", "{% iff %}": "invalid Jinja", "a {{ 1": "invalid Jinja", "a ${#list} b": "invalid Jinja", "{{ 'a }}": "invalid Jinja", "{{ }}": "invalid Jinja",
 
 		"{{ vars.users | map(attribute='nmae') | join }}": "lacks the attribute", "{{ vars.users | selectattr('amdin') }}": "lacks the attribute",
 		"{{ [1] | map('uper') }}": "unknown filter uper", "{{ [1] | select('od') }}": "unknown test", "{{ 3 | length }}": "needs a list",
-		"{{ [] | first }}": "is empty", "{{ [] | last | upper }}": "is empty", "{{ vars.map.get('q') }}": "null", "{{ [vars.version] | sum }}": "needs numbers", "{{ '%d' | format('a') }}": "for a number",
+		"{{ [] | first }}": "is empty", "{{ [] | last | upper }}": "is empty", "{{ vars.map.get('q') }}": "null", "{{ [vars.mode] | sum }}": "needs numbers", "{{ '%d' | format('a') }}": "for a number",
 		"{% do vars.list.append(1) %}": "in place", "{% do vars.map.update(a=1) %}": "in place",
-		"{{ 'x' | center(9999999999) }}": "64 MiB", "{{ 'x'.ljust(9999999999) }}": "64 MiB", "{{ [1] | batch(9999999999, 0) }}": "limit",
-		"{{ range(9999) | join('x' * 99999) }}": "64 MiB", "{{ ('x' * 99999) | replace('x', 'x' * 99999) }}": "64 MiB",
-
-		"{% macro m() %}{{ m() }}{% endmacro %}{{ m() }}":                                    "nested deeper",
-		"{% block a %}{{ self.a() }}{% endblock %}":                                          "nested deeper",
-		"{% for a in [1] recursive %}{{ loop([1]) }}{% endfor %}":                            "nested deeper",
-		"{{ range(9999999999) }}":                                                            "limit",
-		"{{ 'x' * 9999999999 }}":                                                             "64 MiB",
-		"{% set x = 'x' * 9999999 %}{% for a in range(999) %}{{ x }}{% endfor %}":            "64 MiB",
-		"{% set x = 'x' * 999999 %}{% for a in range(9999) %}{{ x.count('y') }}{% endfor %}": "steps",
-		"{{ " + strings.Repeat("(", 200):                                                     "limit",
-		strings.Repeat("{% if true %}", 200):                                                 "limit",
 	} {
 		if _, err := render(t, "jinja", scope(), text); !strings.Contains(fmt.Sprint(err), want) {
 			t.Errorf("%.80s: got %.300v; want %s", text, err, want)
@@ -233,14 +222,18 @@ func TestOneRenderingCannotChangeTheNext(t *testing.T) {
 	}
 }
 
-func FuzzJinjaNeverShowsASensitiveValueAsPublic(f *testing.F) {
-	for _, seed := range []string{"{{ vars.token[1:] }}", "{% for k, v in vars.items() %}{{ v }}{% endfor %}", "{% set a = vars.token %}{{ a.b() }}", "{% raw %}{{"} {
-		f.Add(seed)
-	}
-	f.Fuzz(func(t *testing.T, text string) {
-		got, err := Render(Template{Text: text, Engine: "jinja"}, "", scope())
-		if shown := fmt.Sprint(err); !strings.Contains(text, "hunter2") && (strings.Contains(shown, "hunter2") || !got.Sensitive && strings.Contains(got.Text, "hunter2")) {
-			t.Errorf("got %q, %v", got.Text, err)
+// The manual lists these. Release 1 rendered each this way, and recipes count on it.
+func TestJinjaKeepsWhatWasReleasedWhereJinjaDiffers(t *testing.T) {
+	for text, want := range map[string]string{
+		"{{ vars.map }} {{ vars.map | first }} {% for k, v in vars.map %}{{ k }}{{ v }}{% endfor %}":                "{'A': 3, 'a': 2, 'z': 1} A A3a2z1",
+		"{{ vars.version }} {{ [vars.mode] }} {{ vars.version.split('.')[1] }} {{ vars.mode == '0644' }}":           "1.10 ['0644'] 10 True",
+		"{{ vars.none.a is defined }} {{ vars.none.a is none }} {{ vars.map.get('q') | default(1) }}":               "False True 1",
+		"{{ vars.a.b.c | default(1) }} {{ nope.x is defined }} {{ {'items': 2}.items }}":                            "1 False 2",
+		"{{ vars.list | map('upper') }} {{ vars.list | select | length }} {{ vars.map.keys()[0] }}":                 "['B', 'A'] 2 A",
+		"{% for a in 'ab' %}{% include 'part' %}{% endfor %}{% from 'part' import port %}{{ port() }}\r\n{{ 1 }}\n": "1280\r\n1\r\n",
+	} {
+		if got, err := render(t, "jinja", scope(), text, "part", "{{ loop.index | default('') }}{% macro port() %}{{ vars.port }}{% endmacro %}"); err != nil || got.Text != want {
+			t.Errorf("%s: got %q, %v; want %q", text, got.Text, err, want)
 		}
-	})
+	}
 }

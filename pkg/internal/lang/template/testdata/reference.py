@@ -1,0 +1,57 @@
+"""Renders templates with Jinja and with Ansible, for the tests to compare with.
+
+Reads {"folder": ..., "data": ..., "cases": [{"engine": ..., "text": ...}]} and
+writes a list that has {"text": ...} or {"error": ...} for each case.
+"""
+import copy
+import json
+import os
+import sys
+import warnings
+
+EXTENSIONS = ["jinja2.ext.do", "jinja2.ext.loopcontrols"]
+os.environ["ANSIBLE_JINJA2_EXTENSIONS"] = ",".join(EXTENSIONS)
+warnings.simplefilter("ignore")
+
+import jinja2
+from ansible.parsing.dataloader import DataLoader
+from ansible.template import AnsibleEnvironment, Templar
+
+job = json.load(sys.stdin)
+answer, sys.stdout = sys.stdout, sys.stderr
+jinja = jinja2.Environment(
+    undefined=jinja2.StrictUndefined,
+    keep_trailing_newline=True,
+    extensions=EXTENSIONS,
+    loader=jinja2.FileSystemLoader(job["folder"]),
+)
+templar = Templar(loader=DataLoader())
+
+
+def with_jinja(text):
+    jinja.cache.clear()
+    return jinja.from_string(text).render(copy.deepcopy(job["data"]))
+
+
+def with_ansible(text):
+    # These are the calls that the template module makes.
+    templar.environment.cache.clear()
+    module = templar.copy_with_new_env(
+        environment_class=AnsibleEnvironment,
+        searchpath=[job["folder"]],
+        newline_sequence="\n",
+        trim_blocks=True,
+        lstrip_blocks=False,
+        available_variables=dict(job["data"], ansible_managed="Managed by Sinter"),
+    )
+    return module.do_template(text, preserve_trailing_newlines=True, escape_backslashes=False)
+
+
+def render(case):
+    try:
+        return {"text": str({"jinja": with_jinja, "ansible": with_ansible}[case["engine"]](case["text"]))}
+    except Exception as error:
+        return {"error": f"{type(error).__name__}: {error}"[:200]}
+
+
+json.dump([render(case) for case in job["cases"]], answer)
