@@ -37,7 +37,7 @@ func Attribute(e *object.Env, v object.Value, name string) (none object.Value) {
 		return v.Special().Attribute(name)
 	case v.Kind == object.List && v.Items().Flavor == object.Group && (name == "grouper" || name == "list"):
 		return v.Items().At(slices.Index([]string{"grouper", "list"}, name))
-	case v.Kind == object.List && v.Items().Flavor != object.Plain && name != "count" && name != "index":
+	case v.Kind == object.List && v.Items().Flavor != object.Plain && (name != "count" && name != "index" || !v.Items().IsSequence()):
 		return none
 	}
 	method := all.table[name]

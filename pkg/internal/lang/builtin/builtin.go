@@ -18,7 +18,8 @@ type definition struct {
 	// names has the name and its aliases, with spaces between them.
 	names string
 	// signature lists the parameters after the input, as in "old new count?".
-	// A ? marks an optional one, * takes any more, ** any more names, and / allows no names.
+	// A ? marks an optional one, * takes any more, and ** any more names. With a / none may be
+	// given by name, and those after a : must be.
 	signature string
 	run       func(*call) object.Value
 }

@@ -9,27 +9,34 @@ import (
 
 // function is a [definition] under one name, with its signature read.
 type function struct {
-	name                        string
-	parameters                  []string
-	required                    int
+	name       string
+	parameters []string
+	// required counts the parameters that must be given, and positional those that need no name.
+	required, positional        int
 	takesMore, takesNames, bare bool
 	run                         func(*call) object.Value
 }
 
 func newFunction(name string, d definition) *function {
 	f := &function{name: name, run: d.run}
+	byName := false
 	for word := range strings.FieldsSeq(d.signature) {
 		switch word {
 		case "*":
 			f.takesMore = true
 		case "**":
 			f.takesNames = true
+		case ":":
+			byName = true
 		case "/":
 			f.bare = true
 		default:
 			parameter, optional := strings.CutSuffix(word, "?")
 			if f.parameters = append(f.parameters, parameter); !optional {
 				f.required++
+			}
+			if !byName {
+				f.positional++
 			}
 		}
 	}
@@ -49,8 +56,8 @@ type call struct {
 
 func (f *function) call(e *object.Env, in object.Value, given object.Arguments) object.Value {
 	c := &call{Env: e, function: f, in: in, args: make([]object.Value, len(f.parameters))}
-	if c.more.Positional = given.Positional[copy(c.args, given.Positional):]; len(c.more.Positional) > 0 && !f.takesMore {
-		c.fail("takes at most %d arguments", len(f.parameters))
+	if c.more.Positional = given.Positional[copy(c.args[:f.positional], given.Positional):]; len(c.more.Positional) > 0 && !f.takesMore {
+		c.fail("takes at most %d arguments with no name", f.positional)
 	}
 	for _, named := range given.Named {
 		switch i := slices.Index(f.parameters, named.Name); {
@@ -94,6 +101,14 @@ func (c *call) text() string { return c.need(object.String).Text }
 func (c *call) printed() string { return c.Str(c.in) }
 
 func (c *call) elements() []object.Value { return c.Elements(c.in) }
+
+// list returns the items of v, which Ansible needs to be a list or a tuple, and not a range or a map's keys.
+func (c *call) list(v object.Value) []object.Value {
+	if v.Kind != object.List || v.Items().Flavor > object.Group && c.Dialect == object.Ansible {
+		c.fail("needs a real list, not %s (add | list)", v.Describe())
+	}
+	return c.Elements(v)
+}
 
 func (c *call) entries() *object.Entries { return c.need(object.Map).Entries() }
 
@@ -139,6 +154,14 @@ func (c *call) optionalInt(i, absent int) int {
 }
 
 func (c *call) flag(i int, absent bool) bool { return c.Truth(c.valueArg(i, object.Boolean(absent))) }
+
+// switchArg is flag where Python takes only a boolean or a whole number, so that sort('name') is an error.
+func (c *call) switchArg(i int) bool {
+	if c.args[i].Kind != object.Missing && !c.args[i].IsWhole() {
+		c.wrong(i, "true or false")
+	}
+	return c.args[i].Int() != 0
+}
 
 // oneOf returns an argument that must be one of some words. The first is its default.
 func (c *call) oneOf(i int, words ...string) string {

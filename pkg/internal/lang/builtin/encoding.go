@@ -73,6 +73,7 @@ func urlsplit(c *call) object.Value {
 	if strings.ContainsAny(c.text(), "\t\r\n") || c.text() != "" && c.text()[0] <= ' ' {
 		c.fail("needs an address on one line, with no space before it")
 	}
+	c.plain()
 	c.Spend(len(c.text()))
 	m := urlParts().FindStringSubmatch(c.text())
 	user, password, hostname, port := object.None, object.None, object.None, object.None

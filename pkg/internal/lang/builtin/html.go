@@ -34,10 +34,10 @@ func without(text, opener, closer string) string {
 	}
 }
 
-// plain fails on safe text, for a filter of Ansible's that would escape what it adds to that.
+// plain fails on safe text, for a filter of Ansible's that would go on to escape what is added to it.
 func (c *call) plain() {
 	if c.in.Mark == object.Safe {
-		c.fail("would escape its own part of the result of tojson, escape or safe (use to_json, or add ~ '')")
+		c.fail("needs plain text, not the result of tojson, escape or safe (use to_json, or add ~ '')")
 	}
 }
 

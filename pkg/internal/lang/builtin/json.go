@@ -17,7 +17,7 @@ var jsonFilters = []definition{
 		w := &jsonWriter{call: c, sortKeys: true, ascii: true}
 		return object.Markup(c.Substitute(htmlInJSON, w.dump()))
 	}},
-	{"to_json", "indent? sort_keys? ensure_ascii? separators?", yielding(func(c *call) string {
+	{"to_json", ": indent? sort_keys? ensure_ascii? separators?", yielding(func(c *call) string {
 		w := &jsonWriter{call: c, sortKeys: c.flag(1, false), ascii: c.flag(2, true)}
 		if c.given(3) {
 			comma, colon := c.pair(c.args[3])
@@ -25,7 +25,7 @@ var jsonFilters = []definition{
 		}
 		return w.dump()
 	})},
-	{"to_nice_json", "indent? sort_keys? ensure_ascii?", yielding(func(c *call) string {
+	{"to_nice_json", "indent? sort_keys? : ensure_ascii?", yielding(func(c *call) string {
 		c.args[0] = c.valueArg(0, object.Integer(4))
 		return (&jsonWriter{call: c, sortKeys: c.flag(1, true), ascii: c.flag(2, true), separators: []string{",", ": "}}).dump()
 	})},
@@ -46,7 +46,7 @@ type jsonWriter struct {
 
 func (w *jsonWriter) dump() string {
 	comma := ", "
-	if w.args[0].Kind == object.String {
+	if w.args[0].Kind == object.String && w.args[0].Mark != object.Safe {
 		w.indent, comma = &w.args[0].Text, ","
 	} else if w.given(0) {
 		w.indent, comma = new(object.Repeat(" ", w.intArg(0, 0))), ","
@@ -70,8 +70,8 @@ func (c *call) members(v object.Value, sortKeys bool) []object.Value {
 	switch {
 	case v.Kind == object.Map && sortKeys:
 		return c.sortedKeys(v.Entries())
-	case v.Kind == object.List && v.Items().Flavor > object.Group && c.Dialect == object.Ansible:
-		c.fail("needs a real list (add | list)")
+	case v.Kind == object.List:
+		return c.list(v)
 	}
 	return c.Elements(v)
 }

@@ -11,7 +11,7 @@ var layoutFilters = []definition{
 	{"center", "width?", func(c *call) object.Value { return c.in.Like(center(c.printed(), c.intArg(0, 80), " ")) }},
 	{"indent", "width? first? blank?", indent},
 	{"wordwrap", "width? break_long_words? wrapstring? break_on_hyphens?", yielding(wordwrap)},
-	{"comment", "style? decoration? beginning? end? newline? prefix? prefix_count? postfix? postfix_count?", yielding(comment)},
+	{"comment", "style? : decoration? beginning? end? newline? prefix? prefix_count? postfix? postfix_count?", yielding(comment)},
 	{"pprint", "", yielding(func(c *call) string {
 		var out object.Buffer
 		c.pretty(&out, c.withSortedKeys(c.in), 0, 0)

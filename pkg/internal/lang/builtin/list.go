@@ -39,8 +39,11 @@ var listFilters = []definition{
 	{"join", "d? attribute?", join},
 	{"sum", "attribute? start?", func(c *call) object.Value {
 		total, get := c.valueArg(1, object.Integer(0)), c.getter(c.args[0], object.None)
+		if total.Kind == object.String {
+			c.wrong(1, "a number or a list")
+		}
 		for _, item := range c.elements() {
-			if item = get(item).Fraction(); item.Kind == object.String || total.Kind == object.String {
+			if item = get(item).Fraction(); item.Kind == object.String {
 				c.fail("needs numbers (convert them with map('int') or map('float'))")
 			}
 			c.Spend(1)

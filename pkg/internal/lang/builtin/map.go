@@ -24,7 +24,7 @@ var mapFilters = []definition{
 	}},
 	{"items2dict", "key_name? value_name?", func(c *call) object.Value {
 		m := &object.Entries{}
-		for _, item := range c.Elements(c.need(object.List)) {
+		for _, item := range c.list(c.in) {
 			m.Put(c.field(item, c.valueArg(0, object.Text("key"))), c.field(item, c.valueArg(1, object.Text("value"))))
 		}
 		return m.Value()
@@ -118,13 +118,13 @@ func subelements(c *call) object.Value {
 	if c.in.Kind == object.Map {
 		parents = c.entries().Values()
 	} else {
-		parents = c.Elements(c.need(object.List))
+		parents = c.list(c.in)
 	}
 	path := c.args[0]
 	if path.Kind != object.List {
 		path = object.Texts(strings.Split(c.textArg(0, ""), "."))
 	}
-	keys, pairs := c.Elements(path), &object.Items{}
+	keys, pairs := c.list(path), &object.Items{}
 	for _, parent := range parents {
 		children := parent
 		for _, key := range keys {

@@ -42,7 +42,7 @@ var listMethods = []definition{
 		slices.Reverse(items)
 		return items
 	})},
-	{"sort", "reverse?", editing(func(c *call, items []object.Value) []object.Value { return c.sorted(items, c.flag(0, false), itself) })},
+	{"sort", ": reverse?", editing(func(c *call, items []object.Value) []object.Value { return c.sorted(items, c.switchArg(0), itself) })},
 	{"pop", "index? /", func(c *call) object.Value {
 		items, i := c.elements(), c.intArg(0, -1)
 		if i < 0 {
@@ -116,7 +116,7 @@ func (c *call) update(m *object.Entries) *object.Entries {
 	case object.Map:
 		c.Merge(m, other.Entries())
 	default:
-		for _, item := range c.Elements(other) {
+		for _, item := range c.Elements(other.Defined()) {
 			c.Spend(2)
 			m.Put(c.pair(item))
 		}

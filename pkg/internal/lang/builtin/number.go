@@ -177,8 +177,8 @@ func humanToBytes(c *call) object.Value {
 	if c.flag(1, false) {
 		letter, word = 'b', "bit"
 	}
-	if unit != "" {
-		power := slices.Index([]string{"B", "K", "M", "G", "T", "P", "E", "Z", "Y"}, strings.ToUpper(unit[:1]))
+	if m[2] != "" || c.given(0) {
+		power := slices.Index([]string{"B", "K", "M", "G", "T", "P", "E", "Z", "Y"}, strings.ToUpper(unit[:min(1, len(unit))]))
 		if power < 0 || len(unit) > 1 && unit[1] != letter && !strings.Contains(strings.ToLower(unit), word) {
 			c.fail(advice)
 		}

@@ -32,7 +32,7 @@ func pathJoin(c *call) string {
 	if c.in.Kind == object.String {
 		return c.in.Text
 	}
-	parts := c.Elements(c.need(object.List))
+	parts := c.list(c.in)
 	if len(parts) == 0 {
 		c.fail("needs at least one part")
 	}

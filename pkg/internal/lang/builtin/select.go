@@ -11,10 +11,10 @@ var selectFilters = []definition{
 	{"selectattr", "* **", selecting(true, true)},
 	{"rejectattr", "* **", selecting(false, true)},
 	{"attr", "name", func(c *call) object.Value {
-		if c.in.Kind == object.Undefined {
+		if c.textArg(0, ""); c.in.Kind == object.Undefined && c.in.Mark != object.Blank {
 			return c.in
 		}
-		if found := Attribute(c.Env, c.in, c.textArg(0, "")); found.Kind != object.Missing {
+		if found := Attribute(c.Env, c.in.Defined(), c.textArg(0, "")); found.Kind != object.Missing {
 			return found
 		}
 		return object.Absent(func() string { return "attr finds no such attribute (it does not look at keys: write [name])" })

@@ -62,11 +62,18 @@ func (c *call) checkOrdered() {
 func (c *call) within(wanted bool) object.Value {
 	c.checkOrdered()
 	other := c.setOf(c.args[0])
-	items := slices.DeleteFunc(slices.Clone(c.elements()), func(item object.Value) bool { return other[c.Hash(item)] != wanted })
+	items := slices.DeleteFunc(slices.Clone(c.elements()), func(item object.Value) bool {
+		object.CheckKey(c.args[0], item)
+		return other[c.Hash(item)] != wanted
+	})
 	return c.distinct(items, items).Value()
 }
 
 func (c *call) isSubset(part, whole object.Value) bool {
+	part, whole = object.ListOf(c.Elements(part)...), object.ListOf(c.Elements(whole)...)
+	if !object.TupleOf(slices.Concat(c.Elements(part), c.Elements(whole))...).Hashable() {
+		c.fail("needs lists that hold no lists or maps")
+	}
 	set := c.setOf(whole)
 	for hash := range c.setOf(part) {
 		if !set[hash] {

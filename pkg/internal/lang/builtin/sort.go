@@ -16,7 +16,7 @@ var sortFilters = []definition{
 				keys = append(keys, c.sortKey(object.Text(name), object.None, c.flag(1, false)))
 			}
 		}
-		return object.ListOf(c.sorted(c.elements(), c.flag(0, false), func(v object.Value) object.Value {
+		return object.ListOf(c.sorted(c.elements(), c.switchArg(0), func(v object.Value) object.Value {
 			key := make([]object.Value, len(keys))
 			for i, get := range keys {
 				key[i] = get(v)
@@ -30,7 +30,7 @@ var sortFilters = []definition{
 	}},
 	{"dictsort", "case_sensitive? by? reverse?", func(c *call) object.Value {
 		part := object.Integer(slices.Index([]string{"key", "value"}, c.oneOf(1, "key", "value")))
-		return object.ListOf(c.sorted(c.entries().Pairs(), c.flag(2, false), c.sortKey(part, object.None, c.flag(0, false)))...)
+		return object.ListOf(c.sorted(c.entries().Pairs(), c.switchArg(2), c.sortKey(part, object.None, c.flag(0, false)))...)
 	}},
 	{"min", "case_sensitive? attribute?", extreme(-1)},
 	{"max", "case_sensitive? attribute?", extreme(1)},

@@ -11,7 +11,7 @@ import (
 var splitMethods = []definition{
 	{"split", "sep? maxsplit?", split},
 	{"rsplit", "sep? maxsplit?", split},
-	{"splitlines", "keepends?", func(c *call) object.Value { return object.Texts(c.lines(c.in.Text, c.flag(0, false))) }},
+	{"splitlines", "keepends?", func(c *call) object.Value { return object.Texts(c.lines(c.in.Text, c.switchArg(0))) }},
 	{"partition", "sep /", func(c *call) object.Value {
 		if before, after, found := strings.Cut(c.in.Text, c.separator()); found {
 			return object.TupleOf(object.Text(before), object.Text(c.separator()), object.Text(after))

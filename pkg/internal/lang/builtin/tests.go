@@ -34,9 +34,17 @@ var typeTests = []definition{
 	})},
 	{"callable", "", deciding(func(c *call) bool { return c.in.Defined().Kind == object.Other && c.in.Special().Call != nil })},
 	{"escaped", "", deciding(func(c *call) bool { return c.in.Defined().Mark == object.Safe })},
-	{"filter", "", deciding(func(c *call) bool { return Filters.Has(c.text()) })},
-	{"test", "", deciding(func(c *call) bool { return Tests.Has(c.text()) })},
+	{"filter", "", deciding(func(c *call) bool { return c.exists(Filters) })},
+	{"test", "", deciding(func(c *call) bool { return c.exists(Tests) })},
 	{"sameas", "other", deciding(sameAs)},
+}
+
+// exists has no false answer for Ansible, which has more filters and tests, and fails on one that it lacks.
+func (c *call) exists(family Family) bool {
+	if !family.Has(c.text()) && c.Dialect == object.Ansible {
+		c.fail("is asked about a name that Sinter lacks")
+	}
+	return family.Has(c.text())
 }
 
 func sameAs(c *call) bool {

@@ -19,7 +19,10 @@ var textFilters = []definition{
 		})
 	})},
 	{"trim", "chars?", stripping(strings.TrimFunc)},
-	{"split", "sep? maxsplit?", split},
+	{"split", "sep? maxsplit?", func(c *call) object.Value {
+		c.plain()
+		return split(c)
+	}},
 	{"replace", "old new count?", func(c *call) object.Value {
 		in, old, with := object.Text(c.printed()), c.args[0], c.args[1]
 		if c.Escaping && (c.in.Mark == object.Safe || old.Mark == object.Safe || with.Mark == object.Safe) {

@@ -25,7 +25,8 @@ func compareVersions(c *call) bool {
 	} else if c.flag(2, false) {
 		scheme = "strict"
 	}
-	return c.Compare(c.version(c.in, scheme), operator, c.version(c.args[0], scheme))
+	order := c.Order(c.version(c.in, scheme), c.version(c.args[0], scheme))
+	return c.Compare(object.Integer(order), operator, object.Integer(0))
 }
 
 var (

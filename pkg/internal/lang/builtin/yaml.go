@@ -10,14 +10,14 @@ import (
 )
 
 var yamlFilters = []definition{
-	{"to_yaml", "indent? width? sort_keys? explicit_start? default_flow_style?", yielding(func(c *call) string {
+	{"to_yaml", ": indent? width? sort_keys? explicit_start? default_flow_style?", yielding(func(c *call) string {
 		w := newYAMLWriter(c, 2)
 		if w.flowsLeaves = !c.given(4); c.given(4) {
 			w.flowsAll = c.flag(4, false)
 		}
 		return w.dump()
 	})},
-	{"to_nice_yaml", "indent? width? sort_keys? explicit_start?", yielding(func(c *call) string { return newYAMLWriter(c, 4).dump() })},
+	{"to_nice_yaml", "indent? : width? sort_keys? explicit_start?", yielding(func(c *call) string { return newYAMLWriter(c, 4).dump() })},
 	{"from_yaml", "", fromYAML},
 }
 

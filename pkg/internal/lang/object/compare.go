@@ -39,13 +39,6 @@ func failWord() {
 	Fail("a var that says yes, no, on or off is text here, and may be a boolean in Ansible (write it as true or false, or add | bool or | string)")
 }
 
-// CheckWord fails where v, which is about to be compared with a boolean, may itself be one in Ansible.
-func CheckWord(v Value) {
-	if v.Mark == Word {
-		failWord()
-	}
-}
-
 // besideNumber returns v as it compares with other: a [Numeral] is a number beside a number.
 func besideNumber(v, other Value) Value {
 	if v.Mark == Numeral && v.Kind == String && (other.Kind == Int || other.Kind == Float || other.Mark == Numeral) {
@@ -53,8 +46,8 @@ func besideNumber(v, other Value) Value {
 			return Typed(v.Text)
 		}
 	}
-	if other.Kind == Bool {
-		CheckWord(v)
+	if other.Kind == Bool && v.Mark == Word {
+		failWord()
 	}
 	return v
 }
@@ -184,6 +177,7 @@ func (e *Env) Contains(whole, part Value) bool {
 	case Map:
 		return whole.Entries().Has(part)
 	}
+	CheckKey(whole, part)
 	for _, item := range e.Elements(whole) {
 		if e.Equal(item, part) {
 			return true

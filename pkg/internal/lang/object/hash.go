@@ -22,6 +22,13 @@ func (v Value) Hashable() bool {
 	return v.Kind < List
 }
 
+// CheckKey fails if part is to be looked for in a map, or among its keys, and cannot be a key.
+func CheckKey(whole, part Value) {
+	if whole.Kind == Map || whole.Kind == List && whole.Items().Flavor == Keys {
+		keyHash(part)
+	}
+}
+
 func keyHash(key Value) Hash {
 	if key.Kind == String {
 		return Hash{kind: String, text: key.Text}

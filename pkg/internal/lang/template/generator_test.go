@@ -4,6 +4,8 @@ import (
 	"math/rand/v2"
 	"regexp"
 	"strings"
+
+	"github.com/sinter/sinter/pkg/internal/lang/builtin"
 )
 
 // grammar has the ways to write each <symbol>, with ¦ between them. Those before ‖ end the recursion, and those
@@ -110,4 +112,28 @@ func (g generator) expand(text string, depth int) string {
 func (g generator) pick(ways string) string {
 	all := strings.Split(ways, "¦")
 	return all[g.IntN(len(all))]
+}
+
+var (
+	oddments = `none¦true¦0¦1¦2¦-1¦1.5¦''¦'a'¦'1'¦'a b/c.d'¦'name'¦'upper'¦[]¦[1, 2]¦['b', 'a']¦[[1, 2]]¦[none]¦(1, 'a')¦{}¦{'a': 1}¦users¦range(2)¦sizes.keys()¦nope¦[nope]¦('a' if false)¦('<' | safe)`
+	methods  = `append capitalize center copy count endswith extend find format get index insert isdigit items join keys ljust lstrip partition pop remove
+		removeprefix replace rsplit setdefault sort split splitlines startswith strip title update values zfill`
+)
+
+// misuse applies any filter, test, method or operator to values of any type.
+func (g generator) misuse() string {
+	in, args := g.pick(oddments), make([]string, []int{0, 0, 1, 1, 1, 2, 2, 3}[g.IntN(8)])
+	for i := range args {
+		args[i] = g.pick(oddments)
+	}
+	among := func(names []string) string { return names[g.IntN(len(names))] + "(" + strings.Join(args, ", ") + ")" }
+	switch n := g.IntN(10); {
+	case n < 6:
+		return "{{ " + in + " | " + among(builtin.Filters.Names()) + " }}"
+	case n < 8:
+		return "{{ " + in + " is " + among(builtin.Tests.Names()) + " }}"
+	case n < 9:
+		return "{{ (" + in + ")." + among(strings.Fields(methods)) + " }}"
+	}
+	return "{% set x = " + in + " %}{{ x " + g.pick(`+¦-¦*¦/¦//¦%¦**¦~¦==¦<¦in¦and¦or`) + " " + g.pick(oddments) + " }}"
 }

@@ -39,7 +39,10 @@ const (
 	different outcome = "different"
 )
 
-type rendering struct{ Text, Error string }
+type rendering struct {
+	Bytes []byte
+	Error string
+}
 
 const files = "testdata/files"
 
@@ -83,11 +86,11 @@ func compare(t *testing.T, trials []trial) map[outcome]int {
 			result = bothFail
 		case err != nil:
 			result = refused
-		case want.Error == "" && got.Text == want.Text:
+		case want.Error == "" && got.Text == string(want.Bytes):
 			result = same
 		}
 		if counts[result]++; result == different || trial.want != "" && result != trial.want {
-			t.Errorf("%s: %s %q\n got %q %v\nwant %q %s", result, trial.Engine, trial.Text, got.Text, err, want.Text, want.Error)
+			t.Errorf("%s: %s %q\n got %q %v\nwant %q %s", result, trial.Engine, trial.Text, got.Text, err, want.Bytes, want.Error)
 		}
 		if err != nil && diag.Problems(err)[0].At.Column == 0 {
 			t.Errorf("%q: the error has no line and column: %v", trial.Text, err)
@@ -157,4 +160,13 @@ func TestGeneratedTemplatesGiveTheReferencesBytes(t *testing.T) {
 	if counts := compare(t, trials); counts[same] < len(trials)/2 || counts[refused] > len(trials)/20 {
 		t.Errorf("too few are the same, or too many refused: %v", counts)
 	}
+}
+
+func TestMisuseGivesTheReferencesBytesOrAnError(t *testing.T) {
+	t.Parallel()
+	var trials []trial
+	for seed := range 2 * *generated {
+		trials = append(trials, trial{Engine: "ansible", Text: newGenerator(*firstSeed+seed, "ansible").misuse()})
+	}
+	compare(t, trials)
 }

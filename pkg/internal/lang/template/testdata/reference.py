@@ -1,8 +1,9 @@
 """Renders templates with Jinja and with Ansible, for the tests to compare with.
 
 Reads {"folder": ..., "data": ..., "cases": [{"engine": ..., "text": ...}]} and
-writes a list that has {"text": ...} or {"error": ...} for each case.
+writes a list that has {"bytes": base64} or {"error": ...} for each case.
 """
+import base64
 import copy
 import json
 import os
@@ -49,7 +50,8 @@ def with_ansible(text):
 
 def render(case):
     try:
-        return {"text": str({"jinja": with_jinja, "ansible": with_ansible}[case["engine"]](case["text"]))}
+        text = {"jinja": with_jinja, "ansible": with_ansible}[case["engine"]](case["text"])
+        return {"bytes": base64.b64encode(str(text).encode(errors="surrogateescape")).decode()}
     except Exception as error:
         return {"error": f"{type(error).__name__}: {error}"[:200]}
 
