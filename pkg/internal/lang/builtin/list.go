@@ -8,7 +8,7 @@ import (
 
 var listFilters = []definition{
 	{"length count", "", func(c *call) object.Value { return object.Integer(c.Len(c.in)) }},
-	{"list", "", func(c *call) object.Value { return object.ListOf(slices.Clone(c.elements())...) }},
+	{"list", "", func(c *call) object.Value { return c.copied() }},
 	{"first", "", func(c *call) object.Value {
 		if list := c.Iterate(c.in); list.Len() > 0 {
 			return list.At(0)
@@ -60,6 +60,12 @@ var listFilters = []definition{
 	}},
 	{"zip", "*", zip},
 	{"product", "* **", product},
+}
+
+func (c *call) copied() object.Value {
+	items := slices.Clone(c.elements())
+	c.Spend(len(items) / 2)
+	return object.ListOf(items...)
 }
 
 func (c *call) nothing() object.Value {

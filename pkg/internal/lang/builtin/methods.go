@@ -17,7 +17,7 @@ var listMethods = []definition{
 		return object.Integer(count)
 	}},
 	{"index", "value /", func(c *call) object.Value { return object.Integer(c.position()) }},
-	{"copy", "", func(c *call) object.Value { return object.ListOf(slices.Clone(c.elements())...) }},
+	{"copy", "", func(c *call) object.Value { return c.copied() }},
 	{"append", "object /", func(c *call) object.Value {
 		c.in.Items().Append(c.args[0])
 		return object.None

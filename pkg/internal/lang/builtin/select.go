@@ -33,7 +33,8 @@ var selectFilters = []definition{
 }
 
 func (c *call) mapped(items []object.Value, change func(object.Value) object.Value) []object.Value {
-	list := &object.Items{}
+	list := object.ListOf(make([]object.Value, 0, len(items))...).Items()
+	c.Spend(2 * len(items))
 	for _, item := range items {
 		list.Append(change(item))
 	}

@@ -17,13 +17,14 @@ var sortFilters = []definition{
 			}
 		}
 		return object.ListOf(c.sorted(c.elements(), c.switchArg(0), func(v object.Value) object.Value {
-			key := make([]object.Value, len(keys))
-			for i, get := range keys {
-				key[i] = get(v)
-			}
 			// Jinja compares lists of keys, so equal keys need not be of a type that has an order.
-			if len(key) == 1 && (key[0].Kind == object.String || key[0].IsNumber()) {
-				return key[0]
+			first := keys[0](v)
+			if len(keys) == 1 && (first.Kind == object.String || first.IsNumber()) {
+				return first
+			}
+			key := []object.Value{first}
+			for _, get := range keys[1:] {
+				key = append(key, get(v))
 			}
 			return object.ListOf(key...)
 		})...)
@@ -56,6 +57,7 @@ func (c *call) sorted(items []object.Value, reverse bool, key func(object.Value)
 	for i := range order {
 		order[i] = i
 	}
+	c.Spend(2 * len(items))
 	slices.SortFunc(order, func(i, j int) int {
 		c.Spend(1)
 		switch sign := c.Order(keys[i], keys[j]); {

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/sinter/sinter/pkg/internal/lang/object"
 	"github.com/sinter/sinter/pkg/internal/lang/parse"
@@ -54,17 +55,19 @@ func (r *Run) binary(f *frame, n *parse.Binary) object.Value {
 func (r *Run) concat(f *frame, n *parse.Concat) object.Value {
 	parts := r.evalAll(f, n.Parts)
 	escapes := n.Escaping && slices.ContainsFunc(parts, func(v object.Value) bool { return v.Mark == object.Safe })
-	var out object.Buffer
+	texts, size := make([]string, len(parts)), 0
 	for i, part := range parts {
 		if r.mark(f, n.Parts[i].Where().Start); escapes {
 			part = r.Escape(part)
 		}
-		out.Add(r.Str(part))
+		texts[i] = r.Str(part)
+		size += len(texts[i])
+		object.CheckText(size)
 	}
-	if r.Copy(out.Len()); escapes {
-		return object.Markup(out.String())
+	if r.Copy(size); escapes {
+		return object.Markup(strings.Join(texts, ""))
 	}
-	return object.Text(out.String())
+	return object.Text(strings.Join(texts, ""))
 }
 
 func (r *Run) choice(f *frame, n *parse.Choice) object.Value {

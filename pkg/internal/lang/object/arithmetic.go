@@ -30,8 +30,7 @@ func (e *Env) Arithmetic(a Value, operator string, b Value) Value {
 		e.Copy(len(a.Text) + len(b.Text))
 		return a.Like(a.Text + b.Text)
 	case operator == "+" && a.Kind == List && b.Kind == List && e.joinedAs(a) == e.joinedAs(b):
-		CheckItems(a.Items().Len() + b.Items().Len())
-		return Flavored(e.joinedAs(a), slices.Concat(e.Elements(a), e.Elements(b)))
+		return e.joined(a, b)
 	case operator == "*" && e.computes(a) && a.IsWhole() && (b.Kind == String || b.Kind == List):
 		return e.Arithmetic(b, operator, a)
 	case operator == "*" && e.computes(b) && b.IsWhole() && a.Kind == String && a.Mark != Numeral:
@@ -41,7 +40,7 @@ func (e *Env) Arithmetic(a Value, operator string, b Value) Value {
 	case operator == "*" && e.computes(b) && b.IsWhole() && a.Kind == List:
 		items, count := e.Elements(a), int(min(max(b.Int(), 0), MaxItems+1))
 		CheckItems(len(items) * count)
-		e.Spend(len(items) * count / itemsPerStep)
+		e.Spend(len(items) * count / 2)
 		return Flavored(e.joinedAs(a), slices.Repeat(items, count))
 	}
 	Fail("%s cannot combine %s with %s (convert with the int, float or string filter, or join text with ~)", operator, a.Describe(), b.Describe())
@@ -69,6 +68,23 @@ func (e *Env) computes(v Value) bool {
 		Overflow()
 	}
 	return v.IsNumber() && (v.Kind != Bool || e.Dialect != Strict)
+}
+
+// joined takes over the spare room behind a's items, which keeps all = all + [item] in a loop linear.
+// That is safe because no list ever overwrites an item in place.
+func (e *Env) joined(a, b Value) Value {
+	left, right := a.Items(), e.Elements(b)
+	CheckItems(left.Len() + len(right))
+	sum := &Items{Flavor: e.joinedAs(a)}
+	if left.Flavor == Plain && !left.fixed && cap(left.values) > len(left.values) {
+		sum.values, sum.held, left.values = left.values, left.held, slices.Clip(left.values)
+	} else {
+		e.Spend(left.Len() / 2)
+		sum.Append(e.Elements(a)...)
+	}
+	e.Spend(len(right) / 2)
+	sum.Append(right...)
+	return sum.Value()
 }
 
 // joinedAs returns the flavor of a list that is made from the items of v.

@@ -42,12 +42,9 @@ func (e *Env) Read(v *value.Value) Value {
 		}
 		return Text(v.Text)
 	case value.List:
-		var read parts
+		var items parts
 		list := LazyList(len(v.Items), func(i int) Value {
-			if item, ok := read[i]; ok {
-				return item
-			}
-			return read.keep(i, e.Read(&v.Items[i]))
+			return items.read(i, func() Value { return e.Read(&v.Items[i]) })
 		})
 		list.Items().origin = v
 		return list
@@ -70,7 +67,7 @@ func (e *Env) number(text string) Value {
 	if e.Dialect == Strict {
 		return n
 	}
-	if n.Text = ""; n.Mark != Numeral && n.numberText() == text {
+	if n.Text = ""; n.Kind == Int && text[0] > '0' || n.Mark != Numeral && n.numberText() == text {
 		return n
 	}
 	if e.Dialect == Ansible {

@@ -56,27 +56,43 @@ func (w *view) get(name string) (v Value) {
 	if i < 0 {
 		return v
 	}
-	if v, ok := w.parts[i]; ok {
-		return v
-	}
-	field := &w.origin.Fields[i]
-	if w.read != nil {
-		v = w.read(field)
-	} else {
-		v = w.env.Read(&field.Value)
-	}
-	return w.parts.keep(i, v)
+	return w.parts.read(i, func() Value {
+		if w.read != nil {
+			return w.read(&w.origin.Fields[i])
+		}
+		return w.env.Read(&w.origin.Fields[i].Value)
+	})
 }
 
 // parts holds the lists and maps that have been read from another, so that each is one object, as in Python.
-type parts map[int]Value
+type parts struct {
+	// Most records hold one at most, which then takes no table.
+	firstAt int
+	first   any
+	others  map[int]any
+}
 
-func (p *parts) keep(i int, v Value) Value {
-	if v.Kind == List || v.Kind == Map {
-		if *p == nil {
-			*p = parts{}
-		}
-		(*p)[i] = v
+// read returns what convert gives for part i, or gave before.
+func (p *parts) read(i int, convert func() Value) Value {
+	kept := p.first
+	if i != p.firstAt {
+		kept = p.others[i]
+	}
+	switch kept := kept.(type) {
+	case *Items:
+		return kept.Value()
+	case *Entries:
+		return kept.Value()
+	}
+	v := convert()
+	switch {
+	case v.Kind != List && v.Kind != Map:
+	case p.first == nil:
+		p.firstAt, p.first = i, v.ref
+	case p.others == nil:
+		p.others = map[int]any{i: v.ref}
+	default:
+		p.others[i] = v.ref
 	}
 	return v
 }

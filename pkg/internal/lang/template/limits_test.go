@@ -25,6 +25,7 @@ func TestWhatIsPastALimitIsRefused(t *testing.T) {
 		big + "{% set m = {} %}{% for a in range(99) %}{% do m.update({a: x}) %}{% endfor %}":                    "128 MiB",
 		"{% for a in range(99999) %}{% for b in range(99999) %}{% endfor %}{% endfor %}":                         "steps",
 		big + "{% for a in range(9999) %}{{ x.count('y') }}{% endfor %}":                                         "steps",
+		"{% macro m(s) %}{{ m(s ~ s) }}{% endmacro %}{{ m('a') }}":                                               "64 MiB",
 		"{% macro m() %}{{ m() }}{% endmacro %}{{ m() }}":                                                        "500 levels",
 		"{% block a %}{{ self.a() }}{% endblock %}":                                                              "500 levels",
 		"{% for a in [1] recursive %}{{ loop([1]) }}{% endfor %}":                                                "500 levels",
@@ -45,5 +46,12 @@ func TestWhatIsPastALimitIsRefused(t *testing.T) {
 		if used := (after.TotalAlloc - before.TotalAlloc) >> 20; !strings.Contains(fmt.Sprint(err), want) || used > 240 {
 			t.Errorf("%.100s: got %.300v after %d MiB; want %s", text, err, used, want)
 		}
+	}
+}
+
+func TestCollectingALongListInALoopIsWithinTheLimits(t *testing.T) {
+	const text = "{% set ns = namespace(all=[]) %}{% for n in range(100000) %}{% set ns.all = ns.all + [n] %}{% endfor %}{{ ns.all | sum }}"
+	if got, err := Render(Template{Text: text, Engine: "jinja"}, "", expr.Scope{}); err != nil || got.Text != "4999950000" {
+		t.Errorf("got %q, %v", got.Text, err)
 	}
 }
