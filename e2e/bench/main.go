@@ -40,6 +40,7 @@ var rows = []struct {
 	{"resources", (*bench).moreResources},
 	{"alternating", (*bench).moreCommands},
 	{"hosts", (*bench).moreHosts},
+	{"templates", (*bench).templates},
 	{"scale", (*bench).scale},
 	{"shares", (*bench).shares},
 	{"reports", (*bench).reports},
