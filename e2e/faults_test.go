@@ -111,6 +111,7 @@ func (r *faultRig) declare() {
 			resources = append(resources, "{id: copy, type: command, with: {program: /bin/cp, args: [/srv/d1/f1, /run/copied]}, on_change: [f1]}")
 		}
 	}
+	resources = append(resources, r.declareTrees()...)
 	r.w.Write("r.yaml", recipeOf(resources...)+"handlers: [{id: app, service: app, action: restart}]\n")
 }
 
@@ -124,7 +125,8 @@ func (r *faultRig) run(run int) bool {
 	random := rand.New(rand.NewPCG(9, uint64(run)))
 	fault := faults[run/2%len(faults)]
 	// Most of the bytes belong to one file, so the other moments get a share of their own.
-	after := []int64{random.Int64N(25_000), 25_000 + random.Int64N(25_000), random.Int64N(1_400_000)}[random.IntN(3)]
+	trees := int64(len(faultContent(faultFiles-4, r.release+1))) + 80_000 + random.Int64N(faultTreeBytes)
+	after := []int64{random.Int64N(25_000), 25_000 + random.Int64N(25_000), random.Int64N(1_400_000), trees, trees}[random.IntN(5)]
 	delay := time.Duration(random.IntN(80)) * time.Millisecond
 	what := fmt.Sprintf("run %d, %s %v after byte %d", run, fault.name, delay, after)
 
@@ -147,6 +149,7 @@ func (r *faultRig) run(run int) bool {
 			r.t.Errorf("%s: f%d is reported %s, which is false:\n%s", what, i, status[1], said)
 		}
 	}
+	done = r.checkTrees(what, said) && done
 	if strings.Contains(said, "blocked  copy") && r.onHost("/run/copied") == faultContent(1, r.release) {
 		r.t.Errorf("%s: a command that is reported blocked has run:\n%s", what, said)
 	}
@@ -200,10 +203,14 @@ func (r *faultRig) converge(what string) {
 			r.t.Errorf("after %s: %s has not converged", what, faultPath(i))
 		}
 	}
+	if !r.checkTrees("after "+what, "") {
+		r.t.Errorf("after %s: the trees have not converged", what)
+	}
 	if r.onHost("/run/loaded") != faultContent(0, r.release) || r.onHost("/run/copied") != faultContent(1, r.release) {
 		r.t.Errorf("after %s: the handler or the on_change command was forgotten", what)
 	}
 	if left := r.h.Run(`find /srv -name '.sinter*' -o -type f ! -name ballast \( ! -user lab -o ! -perm 640 \); ls /var/lib/sinter/owed`); left != "" {
 		r.t.Errorf("after %s, this is left:\n%s", what, left)
 	}
+	r.h.Run("rm -r /srv/fresh")
 }

@@ -157,3 +157,18 @@ func TestASavedPlanKeepsItsCommit(t *testing.T) {
 	}
 	s.Sinter("plan", "r.yaml").Want(2).Says("cannot find the commit")
 }
+
+func TestAnAddressMayUseFactsAndASecret(t *testing.T) {
+	t.Parallel()
+	harness.Need(t, "age")
+	s := newSourceServer(t, func(_ http.ResponseWriter, r *http.Request) bool {
+		_, password, _ := r.BasicAuth()
+		return password == "CANARY" && r.URL.Query().Get("arch") != ""
+	})
+	s.Sh(`age-keygen -o key 2>/dev/null && echo CANARY | age -r "$(age-keygen -y key)" >token.age`).Want(0)
+	from := s.source(strings.Replace(s.url, "//", "//me:{{ vars.token }}@", 1), "app.tgz")
+	s.declare("file", "source: "+strings.Replace(from, "app.tgz", "app.tgz?arch={{ facts.arch }}", 1))
+	s.Write("r.yaml", s.Read("r.yaml")+"vars: {token: {secret: token.age}}\n")
+	s.Env = append(s.Env, "SINTER_IDENTITY="+s.Path("key"))
+	s.Sh("sinter-resolve r.yaml | sinter-apply >said; cat said; ! grep CANARY said && cmp out app.tgz").Want(0)
+}

@@ -92,3 +92,11 @@ func TestRandomTreesAreAppliedAndReverted(t *testing.T) {
 		}
 	}
 }
+
+func TestTheDeployGuideRunsAsWritten(t *testing.T) {
+	t.Parallel()
+	w := harness.New(t)
+	h := w.Host()
+	runPage(t, w, "docs/guides/deploy.md")
+	h.Run(`[ "$(ls -A /opt/shop/releases) $(readlink /opt/shop/current)" = '1.0 releases/1.0' ]`)
+}
