@@ -52,7 +52,7 @@ func newUpdate(d delta) *update {
 func (u *update) Predict(s *host.State) {
 	for _, it := range u.items {
 		if p := u.path(it.name); it.adjusts() {
-			s.PredictMetadata(it.old.at(p), it.new.Metadata)
+			s.PredictAccess(it.old.at(p), it.new.Metadata)
 		} else if it.new != nil || !u.goes(parent(it.name)) {
 			s.Predict(it.new.at(p), nil)
 		}

@@ -76,6 +76,8 @@ type Entry struct {
 	content []byte
 	// fresh marks a predicted directory that holds only what is predicted in it.
 	fresh bool
+	// accessOnly marks a prediction of which only the metadata counts.
+	accessOnly bool
 	// unreadable says why the entry could not be observed; digestError, why only its content could not.
 	unreadable, digestError string
 }

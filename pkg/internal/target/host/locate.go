@@ -159,8 +159,12 @@ func (q pathQuestion) digests() bool {
 }
 
 func (s *State) lookup(dir Entry, p string) (Entry, bool) {
-	if e := s.predicted.entries[path.Dir(p)][path.Base(p)]; e != nil {
+	if e := s.predicted.entries[path.Dir(p)][path.Base(p)]; e != nil && !e.accessOnly {
 		return *e, true
+	} else if seen := s.seen.entries[p]; e != nil && seen != nil {
+		adjusted := *seen
+		adjusted.Metadata = e.Metadata
+		return adjusted, true
 	}
 	if dir.fresh {
 		return Entry{Path: p, Type: Absent}, true
