@@ -57,10 +57,13 @@ func (r *Run) global(name string) (v object.Value) {
 	if v, ok := r.globals[name]; ok {
 		return v
 	}
-	if r.Dialect == object.Ansible {
+	switch {
+	case r.Dialect == object.Ansible:
 		v = r.ansibleName(name)
-	} else if v = r.readRoot(name); v.Kind == object.Missing && r.Dialect == object.Jinja {
+	case r.Dialect == object.Jinja && (r.scope.root(name) == nil || hidesInventory(name, r.scope.Template)):
 		v = r.entry(&r.scope.Template, name) // Salt's templates name their context with no prefix
+	default:
+		v = r.readRoot(name)
 	}
 	if v.Kind == object.Missing {
 		v = r.function(name)
@@ -70,6 +73,12 @@ func (r *Run) global(name string) (v object.Value) {
 		r.globals[name] = v
 	}
 	return v
+}
+
+// hidesInventory reports whether name is inventory, and means one of a template's own vars, as it did before there was such a root.
+func hidesInventory(name string, own value.Value) bool {
+	_, isOwn := own.Get(name)
+	return name == "inventory" && isOwn
 }
 
 func (r *Run) function(name string) object.Value {

@@ -52,7 +52,7 @@ func (t *Template) References(own value.Value) []Reference {
 	for _, p := range t.uses.paths {
 		first, second := p.head()[0], p.head()[1]
 		_, isOwn := own.Get(first)
-		if slices.Contains(roots, first) {
+		if slices.Contains(roots, first) && !hidesInventory(first, own) {
 			r.add(first, second, t.uses.isOptional(p))
 		}
 		if t.dialect != object.Ansible || isOwn || first == "vars" {
@@ -85,7 +85,7 @@ func (r *Run) namesSensitive(u *uses) bool {
 		}
 		seen[head] = true
 		switch root := r.scope.root(head[0]); {
-		case root == nil:
+		case root == nil || hidesInventory(head[0], r.scope.Template):
 			_, isOwn := r.scope.Template.Get(head[0])
 			return r.Dialect != object.Strict && within(&r.scope.Template, head[0]) || r.Dialect == object.Ansible && !isOwn && within(&r.scope.Vars, head[0])
 		case head[0] == "inventory":

@@ -21,6 +21,8 @@ const (
 	maxIncludes = 100
 )
 
+var errNoFile = errors.New("there is no such file beside the template or in the recipe's folder")
+
 // loader parses a template and the files that it names. That is done before any rendering, to know all that it may refer to.
 type loader struct {
 	parse.Settings
@@ -82,7 +84,7 @@ func (l *loader) link(from *eval.Source, n parse.Node, optional bool) (err error
 		from.Links[n.Value.Text], err = l.load(from.Name, n.Value.Text)
 		if _, placed := errors.AsType[*diag.Problem](err); err == nil || placed {
 			return err
-		} else if optional && errors.Is(err, fs.ErrNotExist) {
+		} else if optional && errors.Is(err, errNoFile) {
 			return nil
 		}
 		return from.Errorf(n.Start, "cannot load %q: %v", n.Value.Text, err)
@@ -150,7 +152,9 @@ func (l *loader) locate(from, name string) (path string, err error) {
 			break
 		}
 	}
-	if err != nil {
+	if errors.Is(err, fs.ErrNotExist) {
+		return "", errNoFile
+	} else if err != nil {
 		return "", err
 	}
 	if inside, err := filepath.Rel(root, path); err != nil || !filepath.IsLocal(inside) {

@@ -237,3 +237,11 @@ func TestJinjaKeepsWhatWasReleasedWhereJinjaDiffers(t *testing.T) {
 		}
 	}
 }
+
+func TestATemplatesOwnVarMayBeCalledInventory(t *testing.T) {
+	template := Template{Text: "{{ inventory.hosts }}", Engine: "jinja", Vars: yaml("{inventory: {hosts: own}}")}
+	got, err := Render(template, "", ansibleScope())
+	if references, _ := References(template, ""); err != nil || got.Text != "own" || len(references) > 0 {
+		t.Errorf("got %q, %v, and %v", got.Text, err, references)
+	}
+}
