@@ -2,7 +2,6 @@ package e2e
 
 import (
 	"fmt"
-	"os"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -39,11 +38,7 @@ func TestGNUParallelOnThreeControllersGivesOneControllersReport(t *testing.T) {
 	}
 	controllers[1].Run("echo edited >/etc/motd")
 
-	script, err := os.ReadFile(filepath.Join(harness.Checkout(), "examples/controllers/parallel.sh"))
-	if err != nil {
-		t.Fatal(err)
-	}
-	w.Write("parallel.sh", string(script))
+	w.Write("parallel.sh", w.Read(filepath.Join(harness.Checkout(), "examples/controllers/parallel.sh")))
 	for _, form := range []string{"--changes", "--format text", "--format json"} {
 		single := w.Sh("ssh ctl1 sinter audit site.yaml --inventory hosts.yaml --sudo --parallel 9 " + form).Want(7)
 		joined := w.Sh("sh parallel.sh " + form).Want(7).Says("web5")
@@ -53,6 +48,11 @@ func TestGNUParallelOnThreeControllersGivesOneControllersReport(t *testing.T) {
 			t.Logf("both reports are\n%s", joined.Stdout)
 		}
 	}
+
+	// The guide's own two lines.
+	_, lines, _ := strings.Cut(w.Read(filepath.Join(harness.Checkout(), "docs/guides/fleet.md")), "### With GNU parallel\n\n```sh\n")
+	lines, _, _ = strings.Cut(lines, "```")
+	w.Sh(lines).Want(7).Says("hosts: 9 total, 3 drifted, 6 ok")
 
 	// One controller has an old copy of a file, and then it cannot be reached.
 	controllers[1].Run("echo welcome >/etc/motd")
