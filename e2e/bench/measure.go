@@ -18,8 +18,9 @@ import (
 // sample is the cost of one run.
 type sample struct {
 	took   time.Duration
-	memory int // the peak resident size of its largest process, in KiB
-	forks  int // on the target, the login's included
+	cpu    time.Duration // on the controller
+	memory int           // the peak resident size of its largest process, in KiB
+	forks  int           // on the target, the login's included
 }
 
 type samples []sample
@@ -74,6 +75,7 @@ func (b *bench) timed(cmd *exec.Cmd) sample {
 		check(fmt.Errorf("cannot run %s: %w\n%s", cmd, err, &stderr))
 	}
 	must(fmt.Fscan(usage, &s.memory))
+	s.cpu = outer.ProcessState.UserTime() + outer.ProcessState.SystemTime()
 	return s
 }
 

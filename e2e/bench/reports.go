@@ -39,7 +39,7 @@ func (b *bench) reports() {
 		var r growthRow
 		b.inTurns(b.slowRuns(), reportHosts/10, func(i, n int) { r[i] = append(r[i], b.render(streams[i], form, n)) })
 		ratio := r[1].over(r[0])
-		b.recordReport("200 hosts of 200 resources, render "+form, r[0].time(), r[1].time(),
+		b.recordReport("200 hosts of 200 resources, CPU of render "+form, r[0].time(), r[1].time(),
 			fmt.Sprintf("%.1f", ratio), fmt.Sprintf("≤ %d%s", growthLimit, missed(ratio > growthLimit)), renderMemory(r[1]))
 	}
 	b.openPage("2,000 hosts")
@@ -50,7 +50,7 @@ func (b *bench) unlikeReports() {
 	file := fleetPlan{unlike: reportResources, parallel: 1000}.write(b.dir, reportHosts)
 	for _, form := range reportForms {
 		s := samples{b.render(file, form, reportHosts)}
-		b.recordReport("2,000 hosts, no two diffs alike, render "+form, "", s.time(), "", "", renderMemory(s))
+		b.recordReport("2,000 hosts, no two diffs alike, CPU of render "+form, "", s.time(), "", "", renderMemory(s))
 	}
 	b.openPage("2,000 hosts, no two diffs alike")
 }
@@ -70,6 +70,8 @@ func renderMemory(s samples) string {
 func (b *bench) render(file, form string, hosts int) sample {
 	report := filepath.Join(b.dir, "report.html")
 	s := b.stage(file, report, "sinter-render", form)
+	// Render waits for nothing, and its processor time varies less with what else the machine does.
+	s.took = s.cpu
 	proof := fmt.Sprintf("%s|%d hosts would change", hostName(hosts-1), hosts)
 	if exec.Command("grep", "-qE", proof, report).Run() != nil {
 		check(fmt.Errorf("cannot trust sinter-render %s: its report lacks %q", form, proof))
