@@ -17,7 +17,9 @@ func TestWhatTheStagesWriteMatchesTheStreamSchema(t *testing.T) {
 	w.Write("all.yaml", "{version: 1, recipes: [r.yaml]}\n")
 	w.Write("r.yaml", `version: 1
 targets: {hosts: [lab1]}
-vars: {token: {value: s3cret, sensitive: true}}
+exports: [site]
+vars: {token: {value: s3cret, sensitive: true}, site: a}
+computed: {self: "{{ inventory.host.vars.site }}"}
 backup: {paths: [/etc/hostname, /etc/absent]}
 resources:
   - {id: key, type: file, loop: [a], with: {path: "/etc/key-{{ item }}", content: "{{ vars.token }}"}}
@@ -36,10 +38,13 @@ resources:
 	const resolve = "sinter-resolve all.yaml --inventory hosts.yaml --sudo | "
 	written := w.Sh("sinter-resolve all.yaml --validate").Want(0).Stdout +
 		w.Sh("sinter-resolve fails.yaml --only made").Want(0).Stdout +
+		w.Sh("sinter-resolve --facts --host lab1 | sinter-observe --mode facts").Want(0).Stdout +
+		w.Sh("sinter-resolve all.yaml --inventory-from 'cat hosts.yaml; echo stale >&2' --shard 1/1").Want(0).Stdout +
+		w.Sh("sinter-resolve --run --host lab1 -- true | sinter-apply").Want(0).Stdout +
 		w.Sh("sinter-resolve missing.yaml | cat").Want(0).Stdout +
 		w.Sh(resolve+"sinter-observe").Want(0).Stdout +
 		w.Sh(resolve+"sinter-observe --mode audit").Want(7).Stdout +
-		w.Sh(resolve+"sinter-apply --journal j").Want(0).Stdout +
+		w.Sh(resolve+"sinter-apply --journal j --batch 1").Want(0).Stdout +
 		w.Read("j") +
 		w.Sh("sinter-apply --revert <j").Want(0).Stdout +
 		w.Sh("sinter-resolve fails.yaml --host lab1 --sudo | sinter-apply --revert-on-failure").Want(5).Stdout

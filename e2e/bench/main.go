@@ -41,6 +41,7 @@ var rows = []struct {
 	{"alternating", (*bench).moreCommands},
 	{"hosts", (*bench).moreHosts},
 	{"templates", (*bench).templates},
+	{"inventory", (*bench).inventoryData},
 	{"scale", (*bench).scale},
 	{"shares", (*bench).shares},
 	{"reports", (*bench).reports},

@@ -12,10 +12,11 @@ import (
 	"github.com/sinter/sinter/pkg/stream"
 )
 
-// peers reads a whole group in each place from which resolve could fill it in: a field, a computed var, a use and a handler.
+// peers reads a whole group in each place from which resolve could fill it in: a field, a computed var, a use, a handler and env.
 const peers = `version: 1
 targets: {groups: [web]}
 exports: [weight]
+env: {no_proxy: "{{ inventory.hosts | join(',') }}"}
 computed: {names: "{{ inventory.groups.web | map(attribute='name') | list }}", joined: "{{ vars.names | join(',') }}"}
 resources:
   - {id: field, type: file, with: {path: "/srv/{{ vars.names[0] }}", content: "{{ inventory.hosts | join(',') }} {{ vars.joined }}"}}
