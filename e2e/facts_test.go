@@ -37,3 +37,16 @@ func TestNetworkFactsAreTheSameWithAndWithoutIproute2(t *testing.T) {
 		t.Errorf("got\n%swant twice\n%s", got, want)
 	}
 }
+
+func TestNamingFactsCostsNoRoundTrip(t *testing.T) {
+	t.Parallel()
+	w := harness.New(t)
+	h := w.Host()
+	trips := func(content string) int {
+		w.Write("r.yaml", "version: 1\nresources:\n  - {id: a, type: file, with: {path: /tmp/a, content: '"+content+"'}}\n")
+		return h.Near.RoundTrips(func() { w.Sinter("plan", "r.yaml", "--host", "lab1").Want(0) })
+	}
+	if plain, named := trips("{{ facts.hostname }}"), trips("{{ facts.cpus }} {{ facts.interfaces.lo.mac }}"); named > plain {
+		t.Errorf("%d round trips, against %d without the facts", named, plain)
+	}
+}

@@ -15,6 +15,7 @@ func (x *execution) askFirst(q *host.Query) {
 	if x.Program == nil {
 		return
 	}
+	q.Facts(x.Program.Facts)
 	for _, n := range x.Program.Nodes {
 		if !n.Conditional() {
 			askFor(q, n)

@@ -92,9 +92,13 @@ func newWalk(x *execution) (*walk, error) {
 		affected: make([]bool, len(nodes)), checker: checker{reach: maxCheckReach, epoch: x.changes},
 		bindings: map[*model.Node]binding{}, owners: map[host.Thing]*model.Node{},
 	}
+	hostFacts, err := x.facts()
+	if err != nil {
+		return nil, err
+	}
 	sources := x.Sources
 	sources.Secret = w.decrypt
-	w.run, w.manager = model.NewRun(x.Program, x.state.Facts, sources), manager{execution: x}
+	w.run, w.manager = model.NewRun(x.Program, hostFacts, sources), manager{execution: x}
 	if err := w.run.Conflicts(); err != nil {
 		return nil, exit.Errorf(stream.ClassSchema, "%w", err)
 	}

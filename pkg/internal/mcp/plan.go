@@ -6,11 +6,13 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 	"strconv"
 
 	"github.com/sinter/sinter/pkg/internal/engine"
 	"github.com/sinter/sinter/pkg/internal/fleet/resolver"
 	"github.com/sinter/sinter/pkg/internal/output/contract"
+	"github.com/sinter/sinter/pkg/internal/target/facts"
 	"github.com/sinter/sinter/pkg/internal/target/transport"
 	"github.com/sinter/sinter/pkg/stream"
 )
@@ -110,6 +112,10 @@ func newObservation(m manifest, mode stream.Mode, t target) (*observation, error
 	l, err := m.load(t.name)
 	if err != nil {
 		return nil, err
+	}
+	// An expression could disguise an address, and so get it past the veil.
+	if t.ssh != nil && slices.ContainsFunc(l.program.Facts, facts.TellsAddress) {
+		return nil, errors.New("recipe text cannot read a target's fqdn, ipv4, ipv6 or interfaces, or facts as a whole: its address is private (run sinter facts from the command line)")
 	}
 	execution := stream.Execution{Recipe: recipeName, Host: t.name}
 	described := stream.Target{Execution: execution, Path: m.fileName(), RunID: resolver.NewRunID(), Sudo: t.sudo}

@@ -45,6 +45,11 @@ var topics = map[string]string{
 // All stands for every fact in a list of names.
 const All = ""
 
+// TellsAddress reports whether the named fact says where the host is on a network.
+func TellsAddress(name string) bool {
+	return name == All || name == "fqdn" || topics[name] == "network"
+}
+
 // topicsOf returns, in order, the topics behind the named facts.
 func topicsOf(names []string) []string {
 	var wanted []string

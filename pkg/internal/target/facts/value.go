@@ -27,7 +27,7 @@ func (f Facts) Value() value.Value {
 
 // Unknown returns every fact's name with an unknown value, for checking expressions before connecting.
 func Unknown() value.Value {
-	all := Facts{}.Value()
+	all := Facts{Details: UnknownDetails()}.Value()
 	for i, fact := range all.Fields {
 		if fact.Name != "os" {
 			all.Fields[i].Value = value.Value{Kind: value.Unknown}
