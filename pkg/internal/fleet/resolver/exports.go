@@ -3,9 +3,8 @@ package resolver
 import (
 	"encoding/json"
 	"errors"
-	"fmt"
+	"regexp"
 	"slices"
-	"strings"
 
 	"github.com/sinter/sinter/pkg/internal/fleet/inventory"
 	"github.com/sinter/sinter/pkg/internal/recipe/model"
@@ -132,12 +131,20 @@ func (o *overrides) exportedBy(recipe *model.Recipe, names []value.Value, host s
 	return vars, onHost(host, err)
 }
 
-// adviseInventory says of each problem with a group or a host that there is no inventory to have it.
-func adviseInventory(err error) error {
+var (
+	aboutHostVar    = regexp.MustCompile(`undefined name \S+\.vars\b`)
+	aboutOtherHosts = regexp.MustCompile(`\b(groups|hostvars|inventory\.hosts)\b`)
+)
+
+// advise adds the likely cause to each problem with the inventory's data.
+func (o *overrides) advise(err error) error {
 	var problems []error
 	for _, p := range diag.Problems(err) {
-		if strings.Contains(p.Message, "groups") || strings.Contains(p.Message, "inventory.hosts") || strings.Contains(p.Message, "hostvars") {
-			p.Message = fmt.Sprintf("%s; there are no groups and no other hosts here: give --inventory, with --limit for one host", p.Message)
+		switch {
+		case o.inventory == nil && aboutOtherHosts.MatchString(p.Message):
+			p.Message += "; there are no groups and no other hosts here: give --inventory, with --limit for one host"
+		case aboutHostVar.MatchString(p.Message):
+			p.Message += "; a host has only the vars that are listed under exports, and set for it"
 		}
 		problems = append(problems, &p)
 	}

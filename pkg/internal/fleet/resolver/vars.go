@@ -132,10 +132,7 @@ func (o *overrides) expandAnew(p *part, host string, all []model.Override) (*mod
 		return nil, err
 	}
 	expansion, err := model.ExpandWith(p.recipe, all, view)
-	if o.inventory == nil {
-		return expansion, adviseInventory(err)
-	}
-	return expansion, onHost(host, err)
+	return expansion, onHost(host, o.advise(err))
 }
 
 // onHost says of each problem that it took one host's vars to bring it out.

@@ -75,15 +75,15 @@ func hostEntry(host stream.InventoryHost, recipe string) (value.Value, error) {
 
 // value returns what the name inventory stands for. Without others, only the host's own entry is known.
 func (v InventoryView) value(others bool) value.Value {
-	if v.Inventory == nil {
-		return unknown
+	groups, hosts, own, listed := unknown, unknown, unknown, true
+	if v.Inventory != nil {
+		own, listed = v.Inventory.byName[v.Host]
 	}
-	groups, hosts := unknown, unknown
-	if others {
+	if v.Inventory != nil && others {
 		groups, hosts = v.Inventory.groups, v.Inventory.hosts
 	}
 	all := value.MapOf(value.Field{Name: "groups", Value: groups}, value.Field{Name: "hosts", Value: hosts})
-	if own, listed := v.Inventory.byName[v.Host]; listed {
+	if listed {
 		all.Fields = append(all.Fields, value.Field{Name: "host", Value: own})
 	}
 	return all
