@@ -72,7 +72,10 @@ func (w *walk) assess(n *model.Node) (a assessment, err error) {
 		if a.steps, a.obstacle = wanted.Steps(w.state, a.Comparison); errors.Is(a.obstacle, host.ErrUnobserved) {
 			return a.obstacle
 		}
-		a.inputs, err = systemd.InputsOf(w.state, n.Spec.Claims(), a.steps)
+		if a.inputs, err = systemd.InputsOf(w.state, n.Spec.Claims(), a.steps); a.Generates && w.state.Systemd {
+			// No service is named so, and none need wait for it.
+			a.inputs = append(a.inputs, systemd.InputFile{Unit: n.Label()})
+		}
 		return err
 	})
 	return a, err

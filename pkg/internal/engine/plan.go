@@ -24,6 +24,8 @@ type forecast struct {
 	changing bool
 	// open holds what resources with an unknown result manage.
 	open map[host.Thing]bool
+	// obscured lists the directories in which anything may turn out to be.
+	obscured []string
 	// unread holds the input that will change before systemd has read it.
 	unread map[systemd.InputFile]bool
 }
@@ -124,6 +126,8 @@ func (p *planner) uncertainty(v *visit) string {
 	switch {
 	case slices.ContainsFunc(v.node.Spec.Claims(), func(c kind.Claim) bool { return c.Hold != kind.Named && p.open[c.Thing] }):
 		return "an earlier resource may change the same thing, which only apply can tell"
+	case slices.ContainsFunc(v.node.Spec.Claims(), p.isObscured):
+		return "it lies in a file system that this run mounts or unmounts, which only apply can look into"
 	case v.obstacle != nil && p.doubtful:
 		return "it depends on what an earlier package or command brings; as things stand, " + v.obstacle.Error()
 	case v.Missing != "" && (p.doubtful || v.Unverifiable):
@@ -138,6 +142,10 @@ func (p *planner) uncertainty(v *visit) string {
 		return "it restarts if a watched state changes, which only apply can tell"
 	}
 	return ""
+}
+
+func (f *forecast) isObscured(c kind.Claim) bool {
+	return c.Writes() && slices.ContainsFunc(f.obscured, func(dir string) bool { return host.Within(c.Name, dir) })
 }
 
 func (p *planner) settle(v *visit) {
@@ -197,7 +205,9 @@ func (p *planner) leaveOpen(n *model.Node) error {
 
 // predict lets the nodes that follow see the host as this one will leave it.
 func (p *planner) predict(v *visit) {
-	p.expectInput(v.node, v.inputs)
+	if p.expectInput(v.node, v.inputs); v.Obscures != "" {
+		p.obscured = append(p.obscured, v.Obscures)
+	}
 	for _, step := range v.steps {
 		step.Predict(p.state)
 	}

@@ -37,6 +37,10 @@ type Comparison struct {
 	Missing string
 	// Unverifiable says that only running the steps can tell what they do, and that nothing can verify them.
 	Unverifiable bool
+	// Generates says that the steps change a file from which systemd generates units, such as fstab.
+	Generates bool
+	// Obscures is a directory of which nothing can be known until the steps have run, such as a mount point.
+	Obscures string
 	// HasSideEffects says that the steps may change more than they predict.
 	HasSideEffects bool
 	// Stable says that no joined action can make it differ, so that those before and after it may run as one.

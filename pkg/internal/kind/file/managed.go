@@ -105,3 +105,13 @@ func (m Managed) Steps(s *host.State, _ kind.Comparison) ([]change.Step, error) 
 	}
 	return r.Steps(s, c)
 }
+
+// Symlink returns a link as another kind puts it together. It replaces whatever is at its path.
+func Symlink(path, to string, absent bool) kind.Resource {
+	return &linkSpec{located: Managed{Path: path, Absent: absent}.fields().located, Target: target(to), Force: true}
+}
+
+// NewDirectory returns a directory that is made with those above it.
+func NewDirectory(path string) kind.Resource {
+	return &directory{located: located{Path: kind.Path(path)}, parentage: parentage{Parents: true}}
+}

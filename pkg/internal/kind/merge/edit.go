@@ -14,6 +14,19 @@ func ambiguous(found []int, what string) error {
 	return fmt.Errorf("lines %d and %d both %s (remove one of them, or describe the part more narrowly)", found[0]+1, found[1]+1, what)
 }
 
+// add puts new lines where before or after says, or at the end if no line matches.
+func (p Part) add(t *text, bodies ...string) {
+	at := len(t.lines)
+	if p.Before != nil {
+		at = append(t.find(p.Before.compiled.MatchString), at)[0]
+	} else if p.After != nil {
+		if found := t.find(p.After.compiled.MatchString); found != nil {
+			at = found[len(found)-1] + 1
+		}
+	}
+	t.replace(at, at, bodies...)
+}
+
 func (p Part) line(t *text, present bool) error {
 	var matched []int
 	if p.Match != nil {
@@ -33,7 +46,7 @@ func (p Part) line(t *text, present bool) error {
 	case matched != nil:
 		t.lines[matched[0]].body = string(p.Line)
 	case t.find(same) == nil:
-		t.add(string(p.Line))
+		p.add(t, string(p.Line))
 	}
 	return nil
 }
@@ -55,7 +68,7 @@ func (p Part) block(t *text, present bool) error {
 	switch {
 	case begin == nil && end == nil:
 		if present {
-			t.add(slices.Concat([]string{marker("BEGIN")}, wanted, []string{marker("END")})...)
+			p.add(t, slices.Concat([]string{marker("BEGIN")}, wanted, []string{marker("END")})...)
 		}
 	case len(begin) > 1:
 		return ambiguous(begin, "begin the block")
@@ -84,20 +97,20 @@ func (p Part) keyValue(t *text, present bool) error {
 	case len(found) > 1:
 		return ambiguous(found, "set the key")
 	case found == nil && present:
-		t.add(string(p.Key) + separator + string(p.Value))
+		p.add(t, string(p.Key)+separator+p.text())
 	case found == nil:
 	case !present:
 		t.replace(found[0], found[0]+1)
 	default:
 		l := &t.lines[found[0]]
 		old, _ := p.valueIn(l.body, separator)
-		if strings.Trim(old, blanks) == strings.Trim(string(p.Value), blanks) {
+		if strings.Trim(old, blanks) == strings.Trim(p.text(), blanks) {
 			return nil
 		}
 		if l.body = strings.TrimSuffix(l.body, old); strings.TrimLeft(l.body, blanks) == string(p.Key) {
 			l.body += separator
 		}
-		l.body += string(p.Value)
+		l.body += p.text()
 	}
 	return nil
 }

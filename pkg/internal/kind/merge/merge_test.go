@@ -4,6 +4,8 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+
+	"github.com/sinter/sinter/pkg/internal/syntax/value"
 )
 
 func TestAPartChangesAndEveryOtherByteStays(t *testing.T) {
@@ -11,8 +13,8 @@ func TestAPartChangesAndEveryOtherByteStays(t *testing.T) {
 	line := Part{Merge: "line", Line: "b 2"}
 	matched := Part{Merge: "line", Line: "b 2", Match: &pattern{regexp.MustCompile(`^#?b \d$`)}}
 	block := Part{Merge: "block", Marker: "m", Content: "x\ny\n"}
-	key := Part{Merge: "key_value", Key: "k", Value: "2"}
-	spaced := Part{Merge: "key_value", Key: "k", Value: "2", Separator: " "}
+	key := Part{Merge: "key_value", Key: "k", Value: value.Text("2")}
+	spaced := Part{Merge: "key_value", Key: "k", Value: value.Text("2"), Separator: " "}
 	for _, c := range []struct {
 		name                 string
 		part                 Part

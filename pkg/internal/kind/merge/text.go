@@ -48,10 +48,10 @@ func (t *text) find(test func(body string) bool) (found []int) {
 	return found
 }
 
-// replace puts new lines in the place of those from start up to end. They end as the line before them does.
+// replace puts new lines in the place of those from start up to end. They end as the line before them does, or the first.
 func (t *text) replace(start, end int, bodies ...string) {
 	ending := "\n"
-	for _, l := range t.lines[max(0, start-2):start] {
+	for _, l := range t.lines[max(0, start-2):max(start, min(1, len(t.lines)))] {
 		if l.ending != "" {
 			ending = l.ending
 		}

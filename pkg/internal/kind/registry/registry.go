@@ -4,6 +4,12 @@ package registry
 import (
 	"slices"
 
+	"github.com/sinter/sinter/pkg/internal/kind/alternative"
+	"github.com/sinter/sinter/pkg/internal/kind/cron"
+	"github.com/sinter/sinter/pkg/internal/kind/hostname"
+	"github.com/sinter/sinter/pkg/internal/kind/mount"
+	"github.com/sinter/sinter/pkg/internal/kind/timezone"
+
 	"github.com/sinter/sinter/pkg/internal/kind"
 	"github.com/sinter/sinter/pkg/internal/kind/account"
 	"github.com/sinter/sinter/pkg/internal/kind/command"
@@ -18,15 +24,20 @@ import (
 var kinds = []kind.Kind{
 	account.Group,
 	account.User,
+	alternative.Kind,
 	command.Kind,
+	cron.Kind,
 	file.Directory,
 	file.File,
 	file.Link,
 	file.Merge,
 	file.Template,
+	hostname.Kind,
+	mount.Kind,
 	packages.Kind,
 	service.Kind,
 	sysctl.Kind,
+	timezone.Kind,
 	tree.Kind,
 }
 

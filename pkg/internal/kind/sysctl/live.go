@@ -39,29 +39,39 @@ var running = &host.Probe[*setting]{
 	Empty: func(string) *setting { return new(setting("unset")) },
 }
 
-// live is the setting in the running kernel.
-type live struct{ *spec }
+// Live is a setting in the running kernel.
+type Live struct {
+	// Name is its path below /proc/sys.
+	Name, Value string
+	// Dimension is what a report calls it.
+	Dimension string
+}
 
-func (l live) Compare(s *host.State) (c kind.Comparison, err error) {
-	now, err := running.Get(s, string(l.Name))
+// Observe asks what Compare needs.
+func (l Live) Observe(q *host.Query) { running.Ask(q, l.Name) }
+
+// Compare implements [kind.Resource].
+func (l Live) Compare(s *host.State) (c kind.Comparison, err error) {
+	now, err := running.Get(s, l.Name)
 	switch {
 	case err != nil:
 	case now == nil:
-		c.Differ("value", "no such setting", string(l.Value))
-	case *now != l.Value:
-		c.Differ("value", string(*now), string(l.Value))
+		c.Differ(l.Dimension, "no such setting", l.Value)
+	case string(*now) != l.Value:
+		c.Differ(l.Dimension, string(*now), l.Value)
 	}
 	return c, err
 }
 
-func (l live) Steps(s *host.State, _ kind.Comparison) ([]change.Step, error) {
-	now, err := running.Get(s, string(l.Name))
+// Steps implements [kind.Resource].
+func (l Live) Steps(s *host.State, _ kind.Comparison) ([]change.Step, error) {
+	now, err := running.Get(s, l.Name)
 	if err != nil {
 		return nil, err
 	} else if now == nil {
-		return nil, host.Public(fmt.Errorf("cannot set %s: this kernel has no such setting (check its name, or load its module first)", l.Name))
+		return nil, host.Public(fmt.Errorf("cannot set %s: this kernel has no such setting (check its name, or load its module first)", name(l.Name)))
 	}
-	return []change.Step{&write{Name: l.Name, Old: *now, New: l.Value}}, nil
+	return []change.Step{&write{Name: name(l.Name), Old: *now, New: setting(l.Value)}}, nil
 }
 
 // write is the step that changes a running value. It holds both sides, so it is its own Undo.

@@ -106,5 +106,5 @@ func (s *spec) Bind(in kind.Inputs) (kind.Resource, error) {
 	if atBoot.own.Sensitive = in.Sensitive(); s.Absent() {
 		return atBoot, nil
 	}
-	return kind.Parts{live{s}, atBoot}, nil
+	return kind.Parts{Live{string(s.Name), string(s.Value), "value"}, atBoot}, nil
 }

@@ -1,0 +1,128 @@
+// Package alternative owns the type alternative: which of several programs a name such as editor stands for.
+package alternative
+
+import (
+	"cmp"
+	_ "embed"
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/sinter/sinter/pkg/internal/kind"
+	"github.com/sinter/sinter/pkg/internal/syntax/diag"
+	"github.com/sinter/sinter/pkg/internal/syntax/value"
+	"github.com/sinter/sinter/pkg/internal/target/change"
+	"github.com/sinter/sinter/pkg/internal/target/host"
+	"github.com/sinter/sinter/pkg/internal/target/shell"
+)
+
+// Kind is the type alternative.
+var Kind = kind.Kind{Name: "alternative", New: func(string) kind.Spec { return &spec{} }, NewUndo: func() change.Undo { return new(selection) }}
+
+type spec struct {
+	Name name      `field:"name,required,identifier" doc:"The name of the alternatives, such as editor."`
+	Path kind.Path `field:"path" doc:"The one to select. A package must have registered it."`
+	kind.Presence
+}
+
+type name string
+
+var namePattern = regexp.MustCompile(`^[A-Za-z0-9_][A-Za-z0-9_.+:@-]{0,200}$`)
+
+// ParseField refuses options and paths.
+func (n *name) ParseField(text string) error {
+	if *n = name(text); !namePattern.MatchString(text) {
+		return errors.New("it must be one name, as in /etc/alternatives")
+	}
+	return nil
+}
+
+func (n name) link() string { return "/etc/alternatives/" + string(n) }
+
+func (n name) thing() host.Thing { return host.Thing{Class: "alternative", Name: string(n)} }
+
+func (n name) observe(q *host.Query) {
+	q.Entry(n.link())
+	records.Ask(q, string(n))
+}
+
+//go:embed read.sh
+var readScript string
+
+// records asks for the lines of an alternative's record. In Debian's and in Red Hat's
+// the first is auto or manual, and each registered path has a line of its own.
+var records = &host.Probe[[]string]{
+	Script: readScript,
+	Request: func(_ *host.State, names []string) shell.Request {
+		return shell.Request{Function: "alternatives", Args: names}
+	},
+	Parse: func(_ *host.State, r shell.Reply, names []string, answer func(string, []string, error)) {
+		for i, key := range names {
+			answer(key, strings.Split(r.Text(strconv.Itoa(i)), "\n"), nil)
+		}
+	},
+	Empty: func(string) []string { return []string{""} },
+}
+
+// choice is what an alternative points to, and whether somebody has chosen that.
+type choice struct {
+	Path   string `json:"path"`
+	Manual bool   `json:"manual"`
+}
+
+// satisfies takes any automatic choice for another.
+func (c choice) satisfies(want choice) bool { return c == want || !c.Manual && !want.Manual }
+
+func (n name) current(s *host.State) (c choice, record []string, err error) {
+	place, placeErr := s.Locate(n.link())
+	if record, err = records.Get(s, string(n)); err != nil || placeErr != nil {
+		return c, nil, cmp.Or(err, placeErr)
+	}
+	return choice{place.Target, record[0] == "manual"}, record, nil
+}
+
+func (s *spec) Check(with value.Value) error {
+	if !with.Has("path") && !s.Absent() {
+		return diag.Errorf(with.At, `an alternative needs the field "path": add it`)
+	}
+	return nil
+}
+
+func (s *spec) Claims() []kind.Claim { return []kind.Claim{{Thing: s.Name.thing()}} }
+
+func (s *spec) Observe(q *host.Query) { s.Name.observe(q) }
+
+func (s *spec) Bind(kind.Inputs) (kind.Resource, error) { return s, nil }
+
+func (s *spec) Compare(h *host.State) (c kind.Comparison, err error) {
+	switch now, _, err := s.Name.current(h); {
+	case err != nil:
+		return c, err
+	case s.Absent() && now.Manual && (s.Path == "" || now.Path == string(s.Path)):
+		c.Differ("mode", "manual", "auto")
+	case !s.Absent() && now.Path != string(s.Path):
+		c.Differ("path", cmp.Or(now.Path, "none"), string(s.Path))
+	}
+	// Its other links, such as those of manual pages, move with it.
+	c.HasSideEffects = len(c.Differences) > 0
+	return c, nil
+}
+
+func (s *spec) Steps(h *host.State, _ kind.Comparison) ([]change.Step, error) {
+	now, record, err := s.Name.current(h)
+	switch {
+	case err != nil:
+		return nil, err
+	case s.Absent():
+		return []change.Step{&selection{Name: s.Name, Old: now}}, nil
+	case record[0] == "":
+		return nil, host.Public(fmt.Errorf("cannot select for %s: the host has no such alternative (install a package that has one first)", s.Name))
+	// Red Hat's record may put a family before the path.
+	case !slices.ContainsFunc(record, func(line string) bool { return line == string(s.Path) || strings.HasSuffix(line, "@"+string(s.Path)) }):
+		return nil, fmt.Errorf("cannot select %s: it is not registered for %s (see update-alternatives --display %[2]s)", s.Path, s.Name)
+	}
+	return []change.Step{&selection{Name: s.Name, Old: now, New: choice{string(s.Path), true}}}, nil
+}

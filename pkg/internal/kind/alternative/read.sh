@@ -1,0 +1,14 @@
+# shellcheck shell=sh
+
+# alternatives NAME... prints the record of each that has one, under its place in the list.
+alternatives() {
+	place=0
+	for name; do
+		for record in "/var/lib/dpkg/alternatives/$name" "/var/lib/alternatives/$name"; do
+			[ -f "$record" ] || continue
+			part "$place"
+			while IFS= read -r line; do printf '%s\n' "$line"; done <"$record"
+		done
+		place=$((place + 1))
+	done
+}

@@ -1,0 +1,169 @@
+// Package cron owns the type cron: one job, in a file of its own in /etc/cron.d.
+package cron
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/sinter/sinter/pkg/internal/kind"
+	"github.com/sinter/sinter/pkg/internal/kind/file"
+	"github.com/sinter/sinter/pkg/internal/syntax/diag"
+	"github.com/sinter/sinter/pkg/internal/syntax/value"
+	"github.com/sinter/sinter/pkg/internal/target/change"
+	"github.com/sinter/sinter/pkg/internal/target/host"
+)
+
+// Kind is the type cron.
+var Kind = kind.Kind{Name: "cron", New: func(string) kind.Spec { return &spec{} }}
+
+// maxLine is the most that every cron reads of a command or an assignment.
+const maxLine = 990
+
+type spec struct {
+	Name     name                `field:"name,required,identifier" doc:"The name of its file in /etc/cron.d."`
+	Schedule schedule            `field:"schedule" doc:"Minute, hour, day of the month, month and day of the week, or a word such as @daily."`
+	Command  command             `field:"command,secret" doc:"One line for /bin/sh. A percent sign is only that."`
+	User     user                `field:"user,public" doc:"The account that runs it. The default is root."`
+	Env      map[string]envValue `field:"env" doc:"Variables for the job, such as PATH or MAILTO."`
+	kind.Presence
+}
+
+type name string
+
+var (
+	namePattern = regexp.MustCompile(`^[A-Za-z0-9_-]{1,200}$`)
+	userPattern = regexp.MustCompile(`^[A-Za-z_][A-Za-z0-9_.@-]*\$?$`)
+	envPattern  = regexp.MustCompile(`^[A-Za-z_][A-Za-z0-9_]*$`)
+)
+
+// ParseField refuses the names that Debian's cron passes over in silence.
+func (n *name) ParseField(text string) error {
+	if *n = name(text); !namePattern.MatchString(text) {
+		return errors.New("cron would ignore that file: use only letters, digits, _ and -")
+	}
+	return nil
+}
+
+type user string
+
+// ParseField refuses a number, which cron does not take for an account.
+func (u *user) ParseField(text string) error {
+	if *u = user(text); !userPattern.MatchString(text) {
+		return errors.New("it must be the name of one account")
+	}
+	return nil
+}
+
+// command is a line of shell code, as a crontab spells it.
+type command string
+
+// ParseField escapes the percent signs, at which cron would end the command.
+func (c *command) ParseField(text string) error {
+	text = strings.TrimSpace(text)
+	if text == "" || strings.ContainsAny(text, "\n\r\x00") {
+		return errors.New("it must be one line: join the lines with ; or put them in a script")
+	}
+	// Debian's cron makes one backslash of two, and cronie does not. Printf reads octal escapes alike under both.
+	if strings.Contains(text, `\\`) || strings.Contains(text, `\%`) || strings.HasSuffix(text, `\`) {
+		text = `eval "$(printf '` + strings.NewReplacer(`\`, `\134`, `%`, `\045`, `'`, `\047`).Replace(text) + `')"`
+	}
+	if *c = command(strings.ReplaceAll(text, "%", `\%`)); len(*c) > maxLine {
+		return fmt.Errorf("cron reads only %d bytes of a command: put it in a script", maxLine)
+	}
+	return nil
+}
+
+// envValue is the right side of an assignment, as a crontab spells it.
+type envValue string
+
+// ParseField adds quotes where cron would take off blanks or quotes.
+func (e *envValue) ParseField(text string) error {
+	plain := text != "" && text == strings.Trim(text, " \t'\"")
+	switch {
+	case strings.ContainsAny(text, "\n\r\x00") || len(text) > maxLine-100:
+		return fmt.Errorf("it must be one line of at most %d bytes", maxLine-100)
+	case strings.TrimRight(text, " \t") != text:
+		return errors.New("it cannot end in a blank, which cron drops even inside quotes")
+	case plain:
+		*e = envValue(text)
+	case !strings.Contains(text, `"`):
+		*e = envValue(`"` + text + `"`)
+	case !strings.Contains(text, `'`):
+		*e = envValue(`'` + text + `'`)
+	default:
+		return errors.New("cron cannot hold a value that has both sorts of quote, and a quote or a blank at an end")
+	}
+	return nil
+}
+
+func (s *spec) Check(with value.Value) error {
+	var problems []error
+	for _, needed := range []string{"schedule", "command"} {
+		if !with.Has(needed) && !s.Absent() {
+			problems = append(problems, diag.Errorf(with.At, "a cron job needs the field %q: add it", needed))
+		}
+	}
+	env, _ := with.Get("env")
+	for _, f := range env.Fields {
+		if !envPattern.MatchString(f.Name) {
+			problems = append(problems, diag.Errorf(cmp.Or(f.At, env.At), "a name in env must be letters, digits and _, with no digit first"))
+		}
+	}
+	return errors.Join(problems...)
+}
+
+func (s *spec) account() string { return string(cmp.Or(s.User, "root")) }
+
+// file belongs to root and is writable by nobody else, or cron ignores it.
+func (s *spec) file(mode kind.Mode) file.Managed {
+	text := "# Managed by Sinter\n"
+	for _, name := range slices.Sorted(maps.Keys(s.Env)) {
+		text += name + "=" + string(s.Env[name]) + "\n"
+	}
+	text += fmt.Sprintf("%s %s %s\n", s.Schedule, s.account(), s.Command)
+	return file.Managed{Path: "/etc/cron.d/" + string(s.Name), Absent: s.Absent(), Owner: "0", Group: "0", Mode: &mode, Content: change.Bytes([]byte(text))}
+}
+
+func (s *spec) Claims() []kind.Claim { return []kind.Claim{kind.PathClaim(s.file(0).Path, host.File)} }
+
+func (s *spec) Observe(q *host.Query) {
+	s.file(0).Observe(q)
+	q.Owner(s.account())
+}
+
+func (s *spec) Bind(in kind.Inputs) (kind.Resource, error) {
+	if in.Sensitive() {
+		return job{s.file(0o600), s.account()}, nil
+	}
+	return job{s.file(0o644), s.account()}, nil
+}
+
+// job is the file, which cron ignores unless its account exists.
+type job struct {
+	file.Managed
+	account string
+}
+
+func (j job) Compare(s *host.State) (kind.Comparison, error) {
+	c, err := j.Managed.Compare(s)
+	if err != nil || j.Absent {
+		return c, err
+	}
+	if _, err = s.UserID(j.account); errors.Is(err, host.ErrNoAccount) {
+		c.Differ("user", "no such account", j.account)
+		return c, nil
+	}
+	return c, err
+}
+
+func (j job) Steps(s *host.State, c kind.Comparison) ([]change.Step, error) {
+	if _, err := s.UserID(j.account); err != nil && !j.Absent {
+		return nil, fmt.Errorf("cannot write %s: %w", j.Path, err)
+	}
+	return j.Managed.Steps(s, c)
+}

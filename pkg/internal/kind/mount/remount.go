@@ -1,0 +1,103 @@
+package mount
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/sinter/sinter/pkg/internal/target/change"
+	"github.com/sinter/sinter/pkg/internal/target/host"
+)
+
+// remount is the step that takes a mount point from one file system to another. Nil is none.
+// It holds both sides, so it is its own Undo.
+type remount struct {
+	Path string `json:"path"`
+	Old  *entry `json:"old"`
+	New  *entry `json:"new"`
+	// InPlace says that only the options change.
+	InPlace bool `json:"in_place,omitempty"`
+}
+
+// Predict has nothing to say: a plan leaves open what is below the mount point.
+func (r *remount) Predict(*host.State) {}
+
+func (r *remount) Perform(t change.Target) (_ change.Report, err error) {
+	switch {
+	case r.InPlace:
+		// A remount keeps each flag that it does not name.
+		options := "remount," + r.New.Options + "," + strings.Join(flagsOf(r.New.Options), ",")
+		err = run(t, "mount", "-o", options, "--", r.New.Device, r.Path)
+	case r.Old == nil:
+		err = r.mount(t, r.New)
+	default:
+		if err = run(t, "umount", "--", r.Path); err != nil || r.New == nil {
+			break
+		}
+		if err = r.mount(t, r.New); change.IsUntouched(err) {
+			// It is not wrapped, because the mount point has been touched by now.
+			err = errors.New(errors.Join(err, r.mount(t, r.Old)).Error())
+		}
+	}
+	if err != nil {
+		err = fmt.Errorf("cannot change the mount at %s, so fstab is as it was: %w", r.Path, err)
+	}
+	return change.Report{}, err
+}
+
+func (r *remount) mount(t change.Target, e *entry) error {
+	// With nofail, mount would call a missing device a success.
+	options := slices.DeleteFunc(strings.Split(e.Options, ","), func(option string) bool { return option == "nofail" })
+	return run(t, "mount", "-t", e.FSType, "-o", cmp.Or(strings.Join(options, ","), "defaults"), "--", e.Device, r.Path)
+}
+
+func run(t change.Target, argv ...string) error {
+	out, err := t.Run(change.Command{Argv: argv, Dir: "/", Timeout: 5 * time.Minute})
+	if err == nil && out.Code != 0 {
+		err = change.Untouched(out.Failure(argv[0]))
+	}
+	return err
+}
+
+func (r *remount) Undo(*host.State) change.Undo { return r }
+
+func (r *remount) Traits() change.UndoTraits {
+	return change.UndoTraits{Name: "mount", Thing: thing(r.Path)}
+}
+
+func (r *remount) Observe(q *host.Query, _ change.Revert) { table.Ask(q, "") }
+
+// shows reports whether the mount point has one side of the step.
+func (r *remount) shows(s *host.State, now *live, side *entry) (bool, error) {
+	if now == nil || side == nil {
+		return now == nil && side == nil, nil
+	}
+	same, err := now.is(s, *side)
+	return (same || r.InPlace) && now.has(side.Options) && (side != r.Old || !r.InPlace || slices.Equal(flagsOf(now.Options), flagsOf(side.Options))), err
+}
+
+func (r *remount) Reverse(s *host.State, how change.Revert) (change.Reversal, error) {
+	now, err := mountedAt(s, r.Path)
+	if err != nil {
+		return change.Reversal{}, err
+	}
+	asBefore, beforeErr := r.shows(s, now, r.Old)
+	asLeft, leftErr := r.shows(s, now, r.New)
+	switch err := cmp.Or(beforeErr, leftErr); {
+	case err != nil || asBefore:
+		return change.Reversal{}, err
+	case !asLeft && !how.Force:
+		return change.Reversal{}, fmt.Errorf("cannot revert the mount at %s: %w (revert --force restores it)", r.Path, change.ErrChangedSince)
+	}
+	back, did := &remount{Path: r.Path, New: r.Old, InPlace: r.InPlace && now != nil}, "mounted "+r.Path+" as it was"
+	if now != nil {
+		back.Old = &now.entry
+	}
+	if r.Old == nil {
+		did = "unmounted " + r.Path
+	}
+	return change.Reversal{Steps: []change.Step{back}, Did: did}, nil
+}
