@@ -21,10 +21,14 @@ type Partial struct {
 // Kind returns [KindPartial].
 func (Partial) Kind() Kind { return KindPartial }
 
-// Waiting is what matters of a [Resource] with on_change that was left out.
+// Waiting is what matters of a [Resource] that was left out, and that reacts to changes.
 type Waiting struct {
 	ID        string          `json:"id"`
 	LoopIndex *int            `json:"loop_index,omitempty"`
 	Item      json.RawMessage `json:"item,omitempty"`
-	OnChange  []string        `json:"on_change"`
+	OnChange  []string        `json:"on_change,omitempty"`
+	// Service is the unit that a change to one of RestartOn restarts, and to one of ReloadOn reloads.
+	Service   string   `json:"service,omitempty"`
+	RestartOn []string `json:"restart_on,omitempty"`
+	ReloadOn  []string `json:"reload_on,omitempty"`
 }

@@ -122,6 +122,9 @@ func (w *walk) findDebts() {
 		for _, key := range n.Owes {
 			cause(debt{name: w.onChangeDebt(key, n), creditor: "a resource that this run leaves out"}, n)
 		}
+		for _, h := range n.OwesServices {
+			cause(debt{name: h.Debt, creditor: h.Service, thing: h.Thing}, n)
+		}
 		service, restarts := restartable(n)
 		if !restarts {
 			continue

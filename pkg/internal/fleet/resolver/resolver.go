@@ -107,7 +107,7 @@ func Resolve(ctx context.Context, r Request, emit Emit) error {
 	if err := vars.checkInputs(work, fleet); err != nil {
 		return err
 	}
-	if err := emit(r.begin(work)); err != nil {
+	if err := emit(r.begin(work, fleet, vars)); err != nil {
 		return err
 	}
 	if fleet.inventory != nil {

@@ -43,6 +43,9 @@ func (p Part) line(t *text, present bool) error {
 		if p.Match == nil || p.Line != "" {
 			t.lines = slices.DeleteFunc(t.lines, func(l line) bool { return same(l.body) })
 		}
+	case matched != nil && p.Line == "" && t.lines[matched[0]].ending == "":
+		// Without an ending, an empty last line would be no line.
+		t.replace(matched[0], matched[0]+1, "")
 	case matched != nil:
 		t.lines[matched[0]].body = string(p.Line)
 	case t.find(same) == nil:

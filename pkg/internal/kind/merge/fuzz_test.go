@@ -12,6 +12,7 @@ func FuzzMergingTwiceChangesNothingMore(f *testing.F) {
 	f.Add("a = 1\r\n# b\nb=2", uint8(2), "b", "3", true)
 	f.Add("x\n# BEGIN m\nold\n# END m\n", uint8(1), "m", "new\n", true)
 	f.Add("", uint8(1), "m", "\x00", true)
+	f.Add("0", uint8(0), "0", "", true)
 	f.Add("one\ntwo\n", uint8(0), "^t", "three", false)
 	f.Fuzz(func(t *testing.T, old string, sort uint8, find, wanted string, present bool) {
 		names := [][3]string{{"line", "match", "line"}, {"block", "marker", "content"}, {"key_value", "key", "value"}}[sort%3]

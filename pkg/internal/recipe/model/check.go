@@ -132,7 +132,7 @@ func (c *compiler) checkSpec(d *draft, spec kind.Spec, scope expr.Scope, misname
 		v.At = f.Value.At
 		with.Fields[i].Value = v
 	}
-	c.spend(d.at, with)
+	c.countBytes(d.at, with)
 	problems = append(problems, decodeWith(d.Node, spec, with))
 	if err := errors.Join(problems...); err != nil || misnamed != nil || !identified {
 		return err

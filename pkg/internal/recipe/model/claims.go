@@ -55,7 +55,7 @@ func (c *compiler) checkRivals(thing host.Thing, rivals []*draft) {
 		if d.State != nil {
 			advice = "remove one"
 		}
-		c.blame(second, fmt.Errorf("%q and %q both own the %s %q%s: %s", first.Label(), second.Label(), thing.Class, thing.Name, also(first.at), advice))
+		c.reportFor(second, fmt.Errorf("%q and %q both own the %s %q%s: %s", first.Label(), second.Label(), thing.Class, thing.Name, also(first.at), advice))
 	}
 	c.program.rivals = append(c.program.rivals, rivalry{thing, nodes})
 }

@@ -168,7 +168,7 @@ func (c *compiler) readResource(dec *decoder, r *stream.Resource) {
 	if r.Folder != "" && !filepath.IsAbs(r.Folder) {
 		folderErr = errors.New("folder must be an absolute path")
 	}
-	c.blame(d, errors.Join(whenErr, withErr, itemErr, folderErr, dec.checkPositions(d.ID)))
+	c.reportFor(d, errors.Join(whenErr, withErr, itemErr, folderErr, dec.checkPositions(d.ID)))
 	c.declare(d)
 }
 

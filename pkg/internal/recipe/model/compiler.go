@@ -35,8 +35,8 @@ type compiler struct {
 	findings
 	program *Program
 	static  environment
-	// confined forbids the controller's files. trusting leaves age files unopened.
-	confined, trusting bool
+	// confined forbids the controller's files. secretsUnopened leaves age files unopened.
+	confined, secretsUnopened bool
 	// incomplete says that an input or the inventory has no value, so that only what does not depend on it can be checked.
 	incomplete   bool
 	inventoryUse inventoryUse
@@ -49,9 +49,9 @@ type compiler struct {
 	// commands holds the command of each handler that has one.
 	commands map[*Handler]*draft
 	drafts   []*draft
-	// hollow holds a stand-in for each loop that has no items, to be checked and no more. empty holds their ids.
-	hollow []*draft
-	empty  map[string]bool
+	// emptyLoops holds a stand-in for each loop that has no items, to be checked and no more. empty holds their ids.
+	emptyLoops []*draft
+	empty      map[string]bool
 	// named holds the drafts that each id, and each "id[N]", stands for. groups holds the same for uses.
 	named     map[string][]*draft
 	groups    map[string]*group
@@ -120,16 +120,16 @@ func (c *compiler) finish() {
 		if c.stopped || repeats[d.at] == maxRepeats {
 			continue
 		}
-		if before := len(c.problems); !c.blame(d, c.check(d)) && len(c.problems) == before {
+		if before := len(c.problems); !c.reportFor(d, c.check(d)) && len(c.problems) == before {
 			repeats[d.at]++
 		}
 	}
-	for _, d := range c.hollow {
+	for _, d := range c.emptyLoops {
 		if twin := c.holderOf(d.ID); twin != nil && c.empty[d.ID] {
 			c.reportIn(d.scope, usedTwice(d.Node, twin))
 		}
 		if c.link(d); !c.stopped && !d.isUse {
-			c.blame(d, c.check(d))
+			c.reportFor(d, c.check(d))
 		}
 	}
 	c.checkCommands()
@@ -139,8 +139,8 @@ func (c *compiler) finish() {
 	c.program.Named = slices.Compact(c.program.Named)
 }
 
-// spend counts v against the limit on a recipe's size.
-func (c *compiler) spend(at diag.Position, v value.Value) {
+// countBytes counts v against the limit on a recipe's size.
+func (c *compiler) countBytes(at diag.Position, v value.Value) {
 	v.Any(func(part value.Value) bool {
 		const punctuation = 16
 		c.bytes += len(part.Text) + punctuation
@@ -170,7 +170,7 @@ func (c *compiler) declareBackup(s *scope, paths []value.Value) {
 		case twice && first.scope == s:
 			c.reportIn(s, diag.Errorf(v.At, "the backup path %q is listed twice%s: remove one", path, also(first.at)))
 		case !twice:
-			c.spend(v.At, v)
+			c.countBytes(v.At, v)
 			c.backups[path] = backup{s, v.At}
 			c.program.Backup = append(c.program.Backup, string(path))
 		}

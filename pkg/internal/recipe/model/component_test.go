@@ -193,6 +193,7 @@ func TestMistakesAroundComponentsAreExplained(t *testing.T) {
 		`{id: s, use: nosy.yaml}`:              `a component sees none of its caller's vars`,
 		`{id: top, use: site.yaml, with: {domain: a}}, {id: s, use: nosy.yaml}`:        `a component sees none of its caller's ids`,
 		`{id: s, use: site.yaml, with: {domain: a}, depends_on: [s/cnof]}`:             `(did you mean "s/conf"?)`,
+		`{id: s, use: site.yaml, loop: [1], with: {domain: a}, depends_on: [s/conf]}`:  `name one item, as in "s[0]/conf"`,
 		`{id: s, use: site.yaml, with: {domain: a}, notify: [reload]}`:                 `no handler has that id`,
 		`{id: s, use: site.yaml, with: {domain: a}}, {id: s, use: nosy.yaml}`:          `the id "s" is used twice`,
 		`{id: s, type: file, with: {path: /s}}, {id: s, use: nosy.yaml}`:               `the id "s" is used twice`,

@@ -24,7 +24,7 @@ func (c *compiler) declare(d *draft) {
 		return
 	}
 	c.countEdges(d.at, len(d.links)+len(d.notify))
-	c.spend(d.at, value.ListOf(value.Text(string(d.scope.address)), d.item.get()))
+	c.countBytes(d.at, value.ListOf(value.Text(string(d.scope.address)), d.item.get()))
 	label, siblings := d.Label(), c.named[d.ID]
 	twin := c.holderOf(label)
 	if len(siblings) > 0 && (siblings[0].LoopIndex == nil || d.State == nil && siblings[0].at != d.at) {
@@ -34,9 +34,9 @@ func (c *compiler) declare(d *draft) {
 	}
 	switch {
 	case d.address().Name == "":
-		c.blame(d, errors.New("a resource's id is empty: give it a name"))
+		c.reportFor(d, errors.New("a resource's id is empty: give it a name"))
 	case d.LoopIndex != nil && *d.LoopIndex < 0:
-		c.blame(d, errors.New("loop_index counts from 0"))
+		c.reportFor(d, errors.New("loop_index counts from 0"))
 	case twin != nil:
 		c.reportTwin(d.Node, twin)
 	default:
@@ -55,7 +55,7 @@ func (c *compiler) declare(d *draft) {
 	if d.State != nil {
 		d.Retry = d.State.Retry
 	}
-	c.blame(d, errors.Join(checkState(d.State), checkRetry(d.Retry)))
+	c.reportFor(d, errors.Join(checkState(d.State), checkRetry(d.Retry)))
 	c.drafts = append(c.drafts, d)
 }
 
@@ -105,7 +105,7 @@ func (c *compiler) lookup(name string) (_ []*draft, found bool) {
 
 func (c *compiler) reportTwin(n, twin *Node) {
 	// Ids that are not known yet may differ, and those in two uses with one id are no fault of their own.
-	if n.scope.address == twin.scope.address && n.scope != twin.scope || n.scope.vague && strings.Contains(n.ID, "{{") {
+	if n.scope.address == twin.scope.address && n.scope != twin.scope || n.scope.idsUnknown && strings.Contains(n.ID, "{{") {
 		return
 	}
 	c.reportIn(n.scope, usedTwice(n, twin))

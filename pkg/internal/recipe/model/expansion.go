@@ -24,20 +24,21 @@ type Expansion struct {
 
 func (e *expander) expansion() *Expansion {
 	x := &Expansion{
-		secrets: e.secretUses, features: slices.Collect(maps.Keys(e.features)), missing: e.missing, warnings: e.warnings, inventoryUse: e.inventoryUse,
+		secrets: e.secretUses, missing: e.missing, warnings: e.warnings, inventoryUse: e.inventoryUse,
 		summary: stream.Validated{
 			Recipe: e.recipe.Name, Path: e.recipe.Path, Targets: e.recipe.Targets,
 			Resources: len(e.drafts), Handlers: len(e.program.Handlers), Vars: len(e.recipe.Vars) + len(e.recipe.Computed),
 		},
 	}
 	if e.recipe.Selection != nil {
-		x.features = append(x.features, feature.Partial)
+		e.features[feature.Partial] = true
 	}
 	if e.incomplete {
 		e.noteNames()
 	} else {
 		x.records = e.records()
 	}
+	x.features = slices.Collect(maps.Keys(e.features))
 	return x
 }
 
@@ -55,6 +56,9 @@ func (x *Expansion) Warnings() []diag.Problem { return x.warnings }
 
 // Missing lists the inputs that have no value. With any, the recipe is valid as far as can be told, but has no records.
 func (x *Expansion) Missing() []Var { return x.missing }
+
+// Complete reports whether all was known that the records take.
+func (x *Expansion) Complete() bool { return x.records.Vars != nil }
 
 // Records returns the recipe's records for one execution.
 func (x *Expansion) Records(execution stream.Execution) Records {

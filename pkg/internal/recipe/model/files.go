@@ -113,7 +113,7 @@ func (c *compiler) secretPath(folder string, v value.Value) (string, error) {
 // useSecret records who refers to an age file, and checks that it is one.
 func (c *compiler) useSecret(path, user string, at diag.Position) error {
 	c.secretUses = append(c.secretUses, SecretUse{Path: path, User: user})
-	if c.trusting {
+	if c.secretsUnopened {
 		return nil
 	}
 	if !filepath.IsAbs(path) {

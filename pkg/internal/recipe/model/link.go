@@ -49,7 +49,7 @@ func (c *compiler) link(d *draft) {
 	for _, id := range d.notify {
 		h, found := c.handlers[id.Text]
 		if !found {
-			c.blame(d, diag.Errorf(id.At, "notify names %q, but no handler has that id%s", id.Text, hint(c, id.Text, c.handlers)))
+			c.reportFor(d, diag.Errorf(id.At, "notify names %q, but no handler has that id%s", id.Text, hint(c, id.Text, c.handlers)))
 		} else if !notified[h] {
 			notified[h] = true
 			d.Notify = append(d.Notify, h)
@@ -59,13 +59,21 @@ func (c *compiler) link(d *draft) {
 
 func (c *compiler) reportDangling(d *draft, l Link) {
 	s := cmp.Or(l.scope, c.root)
-	if s.vague && c.tolerates(s) || c.dangling[l.To.At] && s.use != nil || s.vague && len(c.problems) > 0 && strings.Contains(l.To.Text, "/") {
-		return
+	switch {
+	case s.idsUnknown && c.tolerates(s):
+		return // it may be one of the ids that are not known yet
+	case s.idsUnknown && len(c.problems) > 0 && strings.Contains(l.To.Text, "/"):
+		return // it may lie in a component that could not be expanded
+	case s.use != nil && c.dangling[l.To.At]:
+		return // another use has had the same fault
 	}
 	c.dangling[l.To.At] = true
 	advice := ""
+	first, rest, inner := strings.Cut(l.To.Text, "/")
 	if caller := s.caller(); caller != nil && c.holderOf(caller.address.ID(l.To.Text)) != nil {
 		advice = " here (a component sees none of its caller's ids: put that on the use)"
+	} else if g := c.groups[s.address.ID(first)]; inner && g != nil && g.use.LoopIndex != nil && g.use.ID == s.address.ID(first) {
+		advice = fmt.Sprintf(" (%s has a loop: name one item, as in %q, or %q for all of it)", first, g.use.address().Inside().ID(rest)[len(s.address.ID("")):], first)
 	} else if c.hints < maxHints {
 		visible := map[string]bool{}
 		for _, name := range slices.AppendSeq(slices.Collect(maps.Keys(c.named)), maps.Keys(c.groups)) {

@@ -104,7 +104,7 @@ func (c *compiler) identifier(user *Node, name string, v value.Value) (value.Val
 			return v, err
 		}
 		v.At = at
-		c.spend(at, v)
+		c.countBytes(at, v)
 	}
 	if err := c.checkPublic(user.scope, name, v); err != nil || v.Kind == value.Unknown {
 		return v, err

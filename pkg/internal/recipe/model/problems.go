@@ -59,8 +59,8 @@ func (c *compiler) exhausted(s *scope, at diag.Position) bool {
 	return s.use != nil && at.File != "" && c.placed[at] >= maxRepeats
 }
 
-// blame reports the problems of a resource, by position or else by name.
-func (c *compiler) blame(d *draft, err error) bool {
+// reportFor reports the problems of a resource, by position or else by name.
+func (c *compiler) reportFor(d *draft, err error) bool {
 	if err == nil {
 		return true
 	}

@@ -54,6 +54,8 @@ type Node struct {
 	// a digest of a sensitive item, so they are never shown. Owes holds those of the resources that were
 	// left out of a partial run, and that a change to this node makes due.
 	Keys, Owes []string
+	// OwesServices holds the restarts and reloads of the services that were left out, likewise.
+	OwesServices []*kind.Handler
 	// Secrets lists the age files that it needs, unless it is skipped. For a
 	// resource that is declared absent, they are those that it needs even so.
 	Secrets []string

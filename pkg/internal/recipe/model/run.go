@@ -74,7 +74,7 @@ func (r *Run) Condition(n *Node) (value.Value, error) {
 		}
 		switch {
 		case err != nil && all.Kind == value.Unknown:
-			return all, nil // an outer condition may yet spare it
+			return all, nil // an outer condition may yet skip it
 		case err != nil, holds.Kind == value.Bool && !holds.IsTrue():
 			return holds, err
 		case all.Kind != value.Unknown:

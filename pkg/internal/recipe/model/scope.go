@@ -30,8 +30,8 @@ type scope struct {
 	conditional, off bool
 	// keys are those of its use, once asked for.
 	keys keys
-	// vague says that not all the ids in it can be known, for want of an input.
-	vague bool
+	// idsUnknown says that not all the ids in it can be known, for want of an input.
+	idsUnknown bool
 }
 
 func newScope(at address.Scope, use *Node) *scope {
@@ -148,7 +148,7 @@ func (c *compiler) openScope(use *Node) *scope {
 	if depth > MaxDepth {
 		c.stop(use.at, "%v%s", ErrTooDeep, caller.chain())
 	}
-	c.spend(use.at, value.ListOf(value.Text(use.ID), use.item.get()))
+	c.countBytes(use.at, value.ListOf(value.Text(use.ID), use.item.get()))
 	if use.hasWhen() && !s.off {
 		// The condition is checked with each resource, when the registers that it may read are known.
 		before := c.static.of(use)

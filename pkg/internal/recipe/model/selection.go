@@ -8,10 +8,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/sinter/sinter/pkg/internal/lang/expr"
 	"github.com/sinter/sinter/pkg/internal/syntax/address"
 	"github.com/sinter/sinter/pkg/internal/syntax/diag"
-	"github.com/sinter/sinter/pkg/stream"
 )
 
 // Selection chooses the part of each recipe to run. It also keeps track of which of its
@@ -120,7 +118,7 @@ func (s *Selection) judge(d *draft) (wants, skips bool) {
 // noteNames tells the selection of the ids and tags that there are, also in loops that have no items.
 func (e *expander) noteNames() {
 	if s := e.recipe.Selection; s != nil {
-		for _, d := range slices.Concat(e.drafts, e.hollow) {
+		for _, d := range slices.Concat(e.drafts, e.emptyLoops) {
 			s.judge(d)
 		}
 	}
@@ -132,7 +130,7 @@ func (e *expander) choose() []*draft {
 	if s == nil {
 		return e.drafts
 	}
-	for _, d := range e.hollow {
+	for _, d := range e.emptyLoops {
 		s.judge(d)
 	}
 	skipped, chosen := map[*Node]bool{}, map[*Node]bool{}
@@ -158,65 +156,9 @@ func (e *expander) choose() []*draft {
 		kept, s.chosenAny = append(kept, d), true
 		for _, from := range d.registersUsed {
 			if skipped[from] {
-				e.blame(d, fmt.Errorf("--skip-tags leaves out %q, but %q needs its register %q: skip both, or neither", from.Label(), d.Label(), from.register))
+				e.reportFor(d, fmt.Errorf("--skip-tags leaves out %q, but %q needs its register %q: skip both, or neither", from.Label(), d.Label(), from.register))
 			}
 		}
 	}
 	return kept
-}
-
-// partialRecord says how much was left out, and which of that a change to the rest makes due.
-func (e *expander) partialRecord(kept []*draft) *stream.Partial {
-	s := e.recipe.Selection
-	if s == nil {
-		return nil
-	}
-	record := &stream.Partial{Tags: s.Tags, SkipTags: s.SkipTags, Only: s.Only, Selected: len(kept), LeftOut: len(e.drafts) - len(kept)}
-	for _, d := range e.drafts {
-		if !d.leftOut || !d.OnChange || d.off {
-			continue
-		}
-		waiting := stream.Waiting{ID: d.ID, LoopIndex: d.LoopIndex}
-		for _, l := range d.links {
-			if l.Kind == OnChange && e.keeps(l) {
-				waiting.OnChange = append(waiting.OnChange, l.name())
-			}
-		}
-		if waiting.OnChange == nil {
-			continue
-		}
-		if waiting.Item = e.encodeItem(d, d.Sensitive); d.State != nil && d.LoopIndex != nil {
-			waiting.Item = encode(expr.Literal(d.distinction()))
-		}
-		record.Waiting = append(record.Waiting, waiting)
-	}
-	return record
-}
-
-// keeps reports whether any of the resources that a link names are to run.
-func (e *expander) keeps(l Link) bool {
-	targets, _ := e.lookup(l.name())
-	return slices.ContainsFunc(targets, func(d *draft) bool { return !d.leftOut })
-}
-
-// readWaiting gives each node the keys of the resources that were left out, and that a change to it makes due.
-func (c *compiler) readWaiting(dec *decoder, record *stream.Partial) {
-	if record == nil {
-		return
-	}
-	for _, waiting := range record.Waiting {
-		n := &Node{Subject: stream.Subject{ID: waiting.ID, LoopIndex: waiting.LoopIndex}, scope: c.scopeOf(waiting.ID)}
-		dec.begin(n)
-		c.report(about(diag.Position{}, fmt.Sprintf("the waiting resource %q", n.Label()), c.readItem(dec, n, waiting.Item)))
-		keys := n.keys().list()
-		for _, name := range waiting.OnChange {
-			targets, _ := c.lookup(name)
-			c.countEdges(diag.Position{}, len(targets))
-			for _, d := range targets {
-				if !c.stopped {
-					d.Owes = append(d.Owes, keys...)
-				}
-			}
-		}
-	}
 }

@@ -41,7 +41,7 @@ func (e *expander) expandUse(caller *unit, declared *Resource, index *int, item 
 	}
 	if !e.checkUse(d, declared) {
 		e.declareUse(use)
-		caller.blur()
+		caller.markIDsUnknown()
 		return
 	}
 	// Naming a sensitive var makes the condition sensitive, but not all that the use gives.
@@ -79,7 +79,7 @@ func given(declared *Resource) map[string]value.Value {
 func (e *expander) checkUse(d *draft, declared *Resource) bool {
 	component, with := declared.Use.Component, declared.With
 	if name := d.address().Name; !address.FitsUse(name) && !strings.Contains(name, "{{") {
-		return e.blame(d, diag.Errorf(declared.ID.At, "the id of a use cannot be empty or hold a slash or a bracket, since it starts the ids of its resources: rename it"))
+		return e.reportFor(d, diag.Errorf(declared.ID.At, "the id of a use cannot be empty or hold a slash or a bracket, since it starts the ids of its resources: rename it"))
 	}
 	if component == nil {
 		return false // the loader has said so
@@ -121,7 +121,7 @@ func (e *expander) checkUse(d *draft, declared *Resource) bool {
 		}
 	}
 	// Such faults leave inputs unknown, and the component can still be checked.
-	e.blame(d, errors.Join(problems...))
+	e.reportFor(d, errors.Join(problems...))
 	e.checkedUses[declared] = true
 	return true
 }
@@ -148,7 +148,7 @@ func (e *expander) tryComponent(d *draft, declared *Resource) {
 		return
 	}
 	trial := newExpander(e.recipe)
-	trial.home, trial.trusting, trial.uses, trial.opened, trial.checkedUses = e.home, e.trusting, e.uses, e.opened, e.checkedUses
+	trial.home, trial.secretsUnopened, trial.uses, trial.opened, trial.checkedUses = e.home, e.secretsUnopened, e.uses, e.opened, e.checkedUses
 	trial.top, trial.incomplete, trial.trial = e.top, true, true
 	use := *d.Node
 	use.when, use.LoopIndex = Optional{}, nil
@@ -164,10 +164,10 @@ func (e *expander) tryComponent(d *draft, declared *Resource) {
 	e.secretUses = append(e.secretUses, trial.secretUses...)
 }
 
-// blur notes that not all the ids in a scope are known, and so neither in those around it.
-func (s *scope) blur() {
+// markIDsUnknown notes that not all the ids in a scope are known, and so neither in those around it.
+func (s *scope) markIDsUnknown() {
 	for outer := range s.outward {
-		outer.vague = true
+		outer.idsUnknown = true
 	}
 }
 
@@ -176,10 +176,10 @@ func (e *expander) findHandler(s *scope, name value.Value) (value.Value, bool) {
 	for outer := range s.outward {
 		if h := e.handlers[outer.address.ID(name.Text)]; h != nil {
 			name.Text = h.ID
-			return name, true
+			return name, !h.user.scope.off
 		}
 	}
-	if e.trial || s.vague || e.exhausted(s, name.At) {
+	if e.trial || s.idsUnknown || e.exhausted(s, name.At) {
 		return name, false
 	}
 	visible := map[string]bool{}

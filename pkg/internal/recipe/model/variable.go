@@ -73,7 +73,7 @@ func (c *compiler) declareVar(v *variable, known value.Value) {
 	v.sensitive, v.index, s.variables[v.name] = known.HasSensitive(), len(s.vars.Fields), v
 	s.vars.Fields = append(s.vars.Fields, value.Field{Name: v.name, Value: known})
 	if s.use != nil {
-		c.spend(v.at, value.ListOf(value.Text(v.name), known))
+		c.countBytes(v.at, value.ListOf(value.Text(v.name), known))
 	}
 }
 
@@ -88,7 +88,7 @@ func (c *compiler) settle(v *variable, path []string) {
 	path = append(path, v.name)
 	if v.settling {
 		cycle := path[slices.Index(path, v.name):]
-		c.blameVar(v, diag.Errorf(v.at, "computed vars form a cycle: %s (each needs the next: give one a value of its own)", strings.Join(cycle, " -> ")))
+		c.reportVar(v, diag.Errorf(v.at, "computed vars form a cycle: %s (each needs the next: give one a value of its own)", strings.Join(cycle, " -> ")))
 	}
 	if v.settled || v.settling || c.stopped {
 		return
@@ -122,7 +122,7 @@ func (c *compiler) settle(v *variable, path []string) {
 	}
 	v.sensitive = v.sensitive || derived
 	known := value.Value{Kind: value.Unknown, Sensitive: v.sensitive}
-	if c.blameVar(v, errors.Join(problems...)) {
+	if c.reportVar(v, errors.Join(problems...)) {
 		// Like those of a skipped resource, the values of a skipped use need not make sense.
 		if computed, err := v.compute(c.static); err == nil {
 			known = computed
@@ -131,10 +131,10 @@ func (c *compiler) settle(v *variable, path []string) {
 			private := *v
 			private.sensitive = user.Sensitive
 			_, err = private.compute(c.static)
-			c.blameVar(v, err)
+			c.reportVar(v, err)
 		}
 	}
-	c.spend(v.at, known)
+	c.countBytes(v.at, known)
 	v.scope.vars.Fields[v.index].Value = known
 }
 
@@ -169,7 +169,7 @@ func (v *variable) title() string {
 // fullName names the var in the whole recipe.
 func (v *variable) fullName() string { return v.scope.address.ID("vars." + v.name) }
 
-func (c *compiler) blameVar(v *variable, err error) bool {
+func (c *compiler) reportVar(v *variable, err error) bool {
 	return err == nil || c.reportIn(v.user.scope, about(v.at, v.fullName(), err))
 }
 
