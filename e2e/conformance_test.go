@@ -32,6 +32,8 @@ func fileDrifts(path string) [][2]string {
 
 const conformingAccess = `owner: lab, group: adm, mode: "0640"`
 
+const conformingKey = "ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAIGFhYWFhYWFhYWFhYWFhYWFhYWFhYWFhYWFhYWFhYWFh ana"
+
 var conformers = []conformer{
 	{
 		kind: "file", with: `path: /srv/file, content: "one\n", ` + conformingAccess,
@@ -76,6 +78,26 @@ var conformers = []conformer{
 		drifts: [][2]string{{"state", "dpkg -r hello"}}, absent: "name: hello", gone: "! command -v hello",
 	},
 	{
+		kind: "package", with: "names: [hello, tree], state: present, hold: true", holds: `[ "$(apt-mark showhold | xargs)" = 'hello tree' ] && hello`,
+		drifts: [][2]string{{"hold", "apt-mark unhold tree"}, {"state", "dpkg -r --force-hold hello"}},
+		absent: "names: [hello, tree], hold: false, purge: true", gone: `! command -v hello && [ -z "$(apt-mark showhold)" ]`,
+	},
+	{
+		kind: "repository", with: `name: own, url: "file:/srv/own", suites: [./], trusted: true`,
+		holds:  "apt-get --print-uris update | grep -q file:/srv/own/",
+		drifts: [][2]string{{"content", "echo Enabled: no >>/etc/apt/sources.list.d/own.sources"}, {"mode", "chmod 666 /etc/apt/sources.list.d/own.sources"}, {"state", "rm /etc/apt/sources.list.d/own.sources"}},
+		absent: "name: own", gone: "! apt-get --print-uris update | grep file:/srv/own/",
+	},
+	{
+		kind: "authorized_keys", with: "user: ana, exclusive: true, keys: [" + conformingKey + "]",
+		before: "useradd -m -d /srv/ana ana", holds: `[ "$(stat -c '%U %a' /srv/ana/.ssh /srv/ana/.ssh/* | xargs) $(cat /srv/ana/.ssh/*)" = 'ana 700 ana 600 ` + conformingKey + "' ]",
+		drifts: [][2]string{
+			{"keys", "cat /home/lab/.ssh/authorized_keys >>/srv/ana/.ssh/authorized_keys"}, {"mode", "chmod 777 /srv/ana/.ssh"},
+			{"owner", "chown -R root /srv/ana/.ssh"}, {"keys", "rm -r /srv/ana/.ssh"},
+		},
+		absent: "user: ana, keys: [" + conformingKey + "]", gone: "[ ! -s /srv/ana/.ssh/authorized_keys ]",
+	},
+	{
 		kind: "service", with: "name: cron, state: running, enabled: true",
 		before: "systemctl disable --now cron", holds: "systemctl is-active cron && systemctl is-enabled cron",
 		drifts: [][2]string{{"state", "systemctl stop cron"}, {"enabled", "systemctl disable cron"}, {"manager_reload", "touch /lib/systemd/system/cron.service"}},
@@ -91,11 +113,12 @@ var conformers = []conformer{
 		drifts: [][2]string{{"state", "groupdel crew"}}, absent: "name: crew", gone: "! getent group crew",
 	},
 	{
-		kind: "user", with: "name: app, uid: 4200, group: adm, groups: [audio], shell: /bin/sh, home: /srv/app",
-		holds: `[ "$(getent passwd app) $(id -Gn app)" = 'app:x:4200:4::/srv/app:/bin/sh adm audio' ]`,
+		kind: "user", with: "name: app, uid: 4200, group: adm, groups: [audio], groups_exact: true, comment: App, locked: true, shell: /bin/sh, home: /srv/app",
+		holds: `[ "$(getent passwd app) $(id -Gn app)" = 'app:x:4200:4:App:/srv/app:/bin/sh adm audio' ] && grep -q '^app:!' /etc/shadow`,
 		drifts: [][2]string{
 			{"shell", "usermod -s /bin/false app"}, {"home", "usermod -d /tmp app"}, {"group", "usermod -g users app"},
-			{"groups", "gpasswd -d app audio"}, {"state", "userdel app"},
+			{"groups", "gpasswd -d app audio"}, {"groups", "gpasswd -a app mail"}, {"comment", "usermod -c Other app"},
+			{"locked", "usermod -p hash app"}, {"state", "userdel app"},
 		},
 		absent: "name: app", gone: "! getent passwd app",
 	},

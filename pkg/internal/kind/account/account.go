@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 	"time"
+	"unicode"
 
 	"github.com/sinter/sinter/pkg/internal/kind"
 	"github.com/sinter/sinter/pkg/internal/target/change"
@@ -52,6 +53,19 @@ func (p *recordPath) ParseField(text string) error {
 	return (*kind.Path)(p).ParseField(text)
 }
 
+// comment is the free text in a user's record.
+type comment string
+
+// ParseField refuses what would end the record's field, and what the shadow tools do.
+func (c *comment) ParseField(text string) error {
+	// YAML's > and | leave a newline at the end.
+	if text = strings.TrimSuffix(text, "\n"); strings.Contains(text, ":") || strings.ContainsFunc(text, unicode.IsControl) {
+		return errors.New("/etc/passwd cannot hold a colon, a newline or another control character")
+	}
+	*c = comment(text)
+	return nil
+}
+
 // comparePresence reports whether the account exists and should, so that there is more to compare.
 func comparePresence(c *kind.Comparison, want kind.Presence, exists bool, what string) bool {
 	switch {
@@ -81,6 +95,11 @@ func chosenID(h *host.State, declared *int) int {
 	return h.UnassignedID()
 }
 
+// userBusy is the exit code of usermod and userdel for a user who has processes.
+const userBusy = 8
+
+var errBusy = host.Public(errors.New("the user has processes, and neither can its home be changed nor can it be removed while they run (stop its services and end its logins first)"))
+
 // tool is one run of a shadow tool.
 type tool struct {
 	// doing completes "cannot ...".
@@ -89,6 +108,8 @@ type tool struct {
 	input   string
 	root    bool
 	predict func(*host.State)
+	// undo is nil if the run cannot be taken back.
+	undo change.Undo
 }
 
 func newTool(h *host.State, doing string, argv []string, predict func(*host.State)) tool {
@@ -97,7 +118,7 @@ func newTool(h *host.State, doing string, argv []string, predict func(*host.Stat
 
 func (t tool) Predict(h *host.State) { t.predict(h) }
 
-func (tool) Undo(*host.State) change.Undo { return nil }
+func (t tool) Undo(*host.State) change.Undo { return t.undo }
 
 func (t tool) Perform(c change.Target) (change.Report, error) {
 	if !t.root {
@@ -109,6 +130,9 @@ func (t tool) Perform(c change.Target) (change.Report, error) {
 			out.Stdout.Text = "" // it may quote its input
 		}
 		err = out.Failure(t.argv[0])
+		if out.Code == userBusy && (t.argv[0] == "usermod" || t.argv[0] == "userdel") {
+			err = fmt.Errorf("%w: %w", errBusy, err)
+		}
 		// The tools share these codes for what they refuse before they write.
 		if out.Code >= 2 && out.Code <= 9 {
 			err = change.Untouched(err)

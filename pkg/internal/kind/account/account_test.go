@@ -25,7 +25,7 @@ func TestOnlyOneWholeHashIsAPassword(t *testing.T) {
 }
 
 func TestAnAccountWithoutAPasswordIsNotLocked(t *testing.T) {
-	for field, lock := range map[string]string{"": "", "!": "", "!!": "", "*": "", "$6$x": "", "!$6$x": "!", "!!$6$x": "!!", "!*": "!"} {
+	for field, lock := range map[string]string{"": "", "!": "", "!!": "", "*": "", "$6$x": "", "!$6$x": "!", "!!$6$x": "!!", "!*": ""} {
 		if got := lockOf(field); got != lock {
 			t.Errorf("lockOf(%q) = %q, want %q", field, got, lock)
 		}

@@ -22,7 +22,7 @@ var passwords = &host.Probe[string]{
 	Parse: func(h *host.State, r shell.Reply, names []string, answer func(string, string, error)) {
 		var err error
 		if r.Status != 0 || !h.Self.Sudo {
-			err = host.Public(errors.New("cannot read /etc/shadow: password_hash needs --sudo"))
+			err = host.Public(errors.New("cannot read /etc/shadow: like locked, password_hash needs --sudo"))
 		}
 		for _, name := range names {
 			answer(name, "", err)

@@ -1,7 +1,6 @@
 package account
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
@@ -53,6 +52,9 @@ func (u user) add(h *host.State, m memberships) ([]change.Step, error) {
 	}
 	argv = slices.Concat(argv, option("--gid", primary), option("--groups", strings.Join(m.joining, ",")),
 		option("--shell", string(u.Shell)), option("--home-dir", string(u.Home)))
+	if u.Comment != nil {
+		argv = append(argv, "--comment", string(*u.Comment))
+	}
 	if u.System {
 		argv = append(argv, "--system")
 	}
@@ -75,12 +77,17 @@ func (u user) add(h *host.State, m memberships) ([]change.Step, error) {
 
 func (u user) predictAdded(h *host.State, m memberships, home host.Place) {
 	added := host.User{Name: string(u.Name), UID: chosenID(h, u.UID), GID: chosenID(h, m.primary), Home: u.newHome(), Shell: string(u.Shell)}
+	if u.Comment != nil {
+		added.Comment = string(*u.Comment)
+	}
 	h.PredictUser(added.Name, &added)
 	passwords.Predict(h, added.Name, "!")
 	if m.primary == nil {
 		h.PredictGroup(added.Name, &host.Group{Name: added.Name, GID: added.GID})
 	}
-	predictJoined(h, added.Name, m.joining)
+	for _, group := range m.joining {
+		predictMember(h, added.Name, group, true)
+	}
 	if !u.CreateHome || home.Exists() || home.Obstacle != nil {
 		return
 	}
@@ -91,44 +98,35 @@ func (u user) predictAdded(h *host.State, m memberships, home host.Place) {
 	h.Predict(host.Entry{Path: home.Path, Type: host.Directory, Guessed: true, Metadata: host.Metadata{Mode: 0o700, UID: added.UID, GID: added.GID}}, nil)
 }
 
-func predictJoined(h *host.State, user string, groups []string) {
-	for _, name := range groups {
-		if g, _ := h.Group(name); g != nil {
-			h.PredictGroup(name, &host.Group{Name: name, GID: g.GID, Members: append(slices.Clone(g.Members), user)})
-		}
-	}
-}
-
 func (u user) modify(h *host.State, have host.User, m memberships, c kind.Comparison) ([]change.Step, error) {
-	var options []string
+	var s settings
 	if c.Differs("group") {
-		options, have.GID = option("--gid", string(u.Group)), *m.primary
+		s.GID = m.primary
 	}
 	if c.Differs("groups") {
-		options = append(options, "--append", "--groups", strings.Join(m.joining, ","))
+		s.Member = map[string]bool{}
+		for _, name := range slices.Concat(m.joining, m.leaving) {
+			s.Member[name] = slices.Contains(m.joining, name)
+		}
+	}
+	if c.Differs("comment") {
+		s.Comment = new(string(*u.Comment))
 	}
 	if c.Differs("shell") {
-		options = append(options, "--shell", string(u.Shell))
+		s.Shell = new(string(u.Shell))
 	}
 	if c.Differs("home") {
-		options = append(options, "--home", string(u.Home))
+		s.Home = new(string(u.Home))
 	}
-	have.Shell, have.Home = cmp.Or(string(u.Shell), have.Shell), cmp.Or(string(u.Home), have.Home)
-	var steps []change.Step
-	if options != nil {
-		steps = append(steps, newTool(h, "change the user "+have.Name, slices.Concat([]string{"usermod"}, options, []string{"--", have.Name}), func(h *host.State) {
-			h.PredictUser(have.Name, &have)
-			predictJoined(h, have.Name, m.joining)
-		}))
+	if c.Differs(lockedDimension) && !c.Differs(passwordDimension) {
+		s.Locked = u.Locked
 	}
-	if c.Differs(passwordDimension) {
-		field, err := passwords.Get(h, have.Name)
-		if err != nil {
-			return nil, err
-		}
-		steps = append(steps, u.setPassword(h, field))
+	steps, err := s.steps(h, have)
+	if err != nil || !c.Differs(passwordDimension) {
+		return steps, err
 	}
-	return steps, nil
+	field, err := passwords.Get(h, have.Name)
+	return append(steps, u.setPassword(h, field)), err
 }
 
 func remove(h *host.State, have host.User) ([]change.Step, error) {

@@ -18,7 +18,7 @@ func (r resource) Chores(h *host.State) (chores []change.Action, err error) {
 	if err != nil || r.State == absent {
 		return nil, err
 	}
-	a := accessTo(h, r.Env)
+	a := accessTo(h, r.env)
 	due, strict, err := r.refreshDue(h)
 	if due && (a.root || strict) {
 		chores = append(chores, refreshing{access: a, strict: strict})

@@ -16,6 +16,8 @@ import (
 type resource struct {
 	*spec
 	file *packageFile
+	// env includes the recipe's.
+	env kind.Env
 	// refreshFirst is a state file's refresh, which happens only before a change.
 	refreshFirst bool
 }
@@ -144,7 +146,7 @@ func (r resource) Steps(h *host.State, _ kind.Comparison) ([]change.Step, error)
 	if err != nil {
 		return nil, err
 	}
-	t := transaction{access: accessTo(h, r.Env), remove: r.State == absent, purge: r.Purge, recommends: r.Recommends, file: r.file, refresh: r.refreshFirst, stateDir: h.Self.StateDir()}
+	t := transaction{access: accessTo(h, r.env), remove: r.State == absent, purge: r.Purge, recommends: r.Recommends, file: r.file, refresh: r.refreshFirst, stateDir: h.Self.StateDir()}
 	holds := holding{access: t.access, hold: r.wantsHold()}
 	for _, st := range all {
 		if r.holdDiffers(st) {

@@ -161,9 +161,10 @@ func (s *spec) Observe(q *host.Query) {
 }
 
 func (s *spec) Bind(in kind.Inputs) (kind.Resource, error) {
-	r := resource{spec: s}
-	if s.Source.IsZero() || s.State == absent {
-		return r, nil
+	env, err := in.Env(s.Env)
+	r := resource{spec: s, env: env}
+	if err != nil || s.Source.IsZero() || s.State == absent {
+		return r, err
 	}
 	content, err := in.Fetch(s.Source)
 	if err == nil {

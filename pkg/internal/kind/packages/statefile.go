@@ -21,6 +21,7 @@ func (s *stateSpec) Claims() []kind.Claim         { return s.spec().Claims() }
 func (s *stateSpec) Observe(q *host.Query)        { s.spec().Observe(q) }
 func (s *stateSpec) ObserveDoubt(q *host.Query)   { s.spec().ObserveDoubt(q) }
 
-func (s *stateSpec) Bind(kind.Inputs) (kind.Resource, error) {
-	return resource{spec: s.spec(), refreshFirst: s.Refresh}, nil
+func (s *stateSpec) Bind(in kind.Inputs) (kind.Resource, error) {
+	env, err := in.Env(s.Env)
+	return resource{spec: s.spec(), env: env, refreshFirst: s.Refresh}, err
 }

@@ -12,9 +12,11 @@ import (
 
 	"github.com/sinter/sinter/pkg/internal/kind"
 	"github.com/sinter/sinter/pkg/internal/kind/account"
+	"github.com/sinter/sinter/pkg/internal/kind/authorizedkeys"
 	"github.com/sinter/sinter/pkg/internal/kind/command"
 	"github.com/sinter/sinter/pkg/internal/kind/file"
 	"github.com/sinter/sinter/pkg/internal/kind/packages"
+	"github.com/sinter/sinter/pkg/internal/kind/repository"
 	"github.com/sinter/sinter/pkg/internal/kind/service"
 	"github.com/sinter/sinter/pkg/internal/kind/sysctl"
 	"github.com/sinter/sinter/pkg/internal/kind/tree"
@@ -25,6 +27,7 @@ var kinds = []kind.Kind{
 	account.Group,
 	account.User,
 	alternative.Kind,
+	authorizedkeys.Kind,
 	command.Kind,
 	cron.Kind,
 	file.Directory,
@@ -35,6 +38,7 @@ var kinds = []kind.Kind{
 	hostname.Kind,
 	mount.Kind,
 	packages.Kind,
+	repository.Kind,
 	service.Kind,
 	sysctl.Kind,
 	timezone.Kind,

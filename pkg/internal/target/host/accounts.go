@@ -1,7 +1,6 @@
 package host
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -14,6 +13,7 @@ type User struct {
 	Name        string
 	UID, GID    int
 	Home, Shell string
+	Comment     string
 }
 
 // Group is a line of /etc/group.
@@ -97,10 +97,18 @@ func flattened[T any](predicted, seen map[string]*T) []*T {
 	return all
 }
 
-// UserID resolves a name, local or not, or a number.
-func (s *State) UserID(name string) (int, error) {
-	if id, ok := parseID(name); ok {
-		return id, nil
+// Account returns a user, local or not, or nil if the host knows none of that name. A number stands for a local user.
+func (s *State) Account(name string) (*User, error) {
+	user, err := s.account(name)
+	if err != nil {
+		s.wanted.Owner(name)
+	}
+	return user, err
+}
+
+func (s *State) account(name string) (*User, error) {
+	if id, numeric := parseID(name); numeric && s.seen.accounts != nil {
+		return s.User(s.UserName(id))
 	}
 	user, err := s.User(name)
 	if _, removed := s.predicted.accounts.users[name]; user == nil && err == nil && !removed {
@@ -109,29 +117,22 @@ func (s *State) UserID(name string) (int, error) {
 			err = ErrUnobserved
 		}
 	}
-	switch {
+	return user, err
+}
+
+// UserID resolves a name, local or not, or a number.
+func (s *State) UserID(name string) (int, error) {
+	if id, ok := parseID(name); ok {
+		return id, nil
+	}
+	switch user, err := s.Account(name); {
 	case err != nil:
-		s.wanted.Owner(name)
 		return 0, err
 	case user == nil:
 		return 0, Public(fmt.Errorf("the user %s %w (add a user resource before this one)", name, ErrNoAccount))
+	default:
+		return user.UID, nil
 	}
-	return user.UID, nil
-}
-
-// Account returns the record of a user, local or not, by name or number.
-func (s *State) Account(name string) (*User, error) {
-	id, err := s.UserID(name)
-	if _, accountsErr := s.localAccounts(); err != nil || accountsErr != nil {
-		return nil, cmp.Or(err, accountsErr)
-	}
-	if _, numeric := parseID(name); numeric {
-		name = s.UserName(id)
-	}
-	if user := cmp.Or(layered(s.predicted.accounts.users, s.seen.accounts.users, name), s.seen.accounts.remoteUsers[name]); user != nil {
-		return user, nil
-	}
-	return nil, Public(fmt.Errorf("the user %s %w (name one that has an account)", name, ErrNoAccount))
 }
 
 // GroupID resolves a name, local or not, or a number.

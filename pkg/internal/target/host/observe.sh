@@ -174,7 +174,12 @@ accounts() {
 
 # directory_service DATABASE NAME... looks up accounts that are not local.
 directory_service() {
-	getent -- "$@" 2>/dev/null
+	database=$1
+	shift
+	for name; do
+		part account
+		getent -- "$database" "$name" 2>/dev/null
+	done
 }
 
 mounts() {

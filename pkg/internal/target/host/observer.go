@@ -82,7 +82,7 @@ func (o *Observer) Meet(greeting []*shell.Call, login string, sudo bool) error {
 	}
 	home, _ := hello.Part("home")
 	o.state.Facts = facts.Classify(hello.Text("release"), uname[space+1:], uname[:space])
-	o.state.Self = Identity{UID: uid, GID: gid, Home: string(home), Login: login, Sudo: sudo}
+	o.state.Self = Identity{UID: uid, GID: gid, Home: string(home), Login: login, LoginKeys: o.session.LoginKeys(), Sudo: sudo}
 	o.state.Systemd = hello.Text("systemd") != ""
 	o.Owed = strings.Fields(owed.Text(""))
 	return nil
@@ -125,6 +125,7 @@ func (o *Observer) round(q *Query) []answer {
 	for _, asked := range q.probes {
 		answers = append(answers, asked.probe.ask(o, asked.keys)...)
 	}
+	o.state.placeHomes(q)
 	answers = slices.Concat(answers, o.askAccounts(q), o.askFiles(o.state.gapsFor(q)))
 	if q.mounts && o.state.seen.mounts == nil {
 		answers = append(answers, o.askMounts())

@@ -36,13 +36,13 @@ func askRemote[T any](o *Observer, database string, names []string, parse func(s
 	if len(unknown) == 0 {
 		return nil
 	}
-	request := shell.Request{Function: "directory_service", Args: append([]string{database}, slices.Sorted(maps.Keys(unknown))...)}
+	asked := slices.Sorted(maps.Keys(unknown))
+	request := shell.Request{Function: "directory_service", Args: append([]string{database}, asked...)}
 	return []answer{o.send(request, func(r shell.Reply) error {
 		maps.Copy(remote, unknown)
-		for line := range strings.Lines(r.Text("")) {
-			if name, account := parse(line); account != nil {
-				remote[name] = account
-			}
+		// Answers go by position: the service may spell a name its own way, as in another case.
+		for i, part := range r.Parts[1:min(len(r.Parts), len(asked)+1)] {
+			_, remote[asked[i]] = parse(string(part.Data))
 		}
 		return nil
 	})}
@@ -85,7 +85,7 @@ func parseUser(line string) (string, *User) {
 	if !ok1 || !ok2 {
 		return "", nil
 	}
-	return words[0], &User{Name: words[0], UID: uid, GID: gid, Home: words[5], Shell: words[6]}
+	return words[0], &User{Name: words[0], UID: uid, GID: gid, Home: words[5], Shell: words[6], Comment: words[4]}
 }
 
 func parseGroup(line string) (string, *Group) {

@@ -7,6 +7,7 @@ type Query struct {
 	accounts       bool
 	owners, groups []string
 	probes         []probeQuestion
+	homes          []homeQuestion
 }
 
 type pathQuestion struct {

@@ -25,7 +25,9 @@ type Identity struct {
 	Home     string
 	// Login is the user that logged in, before any sudo.
 	Login string
-	Sudo  bool
+	// LoginKeys are the SSH keys that it was let in by, in their wire form.
+	LoginKeys []string
+	Sudo      bool
 }
 
 // StateDir is where Sinter keeps its own files on the host.

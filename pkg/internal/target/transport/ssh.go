@@ -38,6 +38,8 @@ const keepalive = "keepalive@openssh.com"
 type remote struct {
 	client *ssh.Client
 	link   *link
+	// loginKeys are those that the server accepted.
+	loginKeys []ssh.PublicKey
 	timeouts
 }
 
@@ -81,11 +83,12 @@ func logIn(way *link, s *stream.SSH, known *trust, keys []ssh.Signer, p timeouts
 	defer way.failAfter(p.login, "the SSH login did not finish within %v (check that sshd listens on this port, and that the host is not overloaded)").Stop()
 	// These leave out SHA-1 key exchange, and lead with the cheapest: ML-KEM or X25519, and AES-GCM.
 	algorithms := ssh.SupportedAlgorithms()
+	var accepted []ssh.PublicKey
 	conn, channels, requests, err := ssh.NewClientConn(way, endpoint(s), &ssh.ClientConfig{
 		Config:            ssh.Config{KeyExchanges: algorithms.KeyExchanges, Ciphers: algorithms.Ciphers, MACs: algorithms.MACs},
 		ClientVersion:     "SSH-2.0-Sinter_" + strings.ReplaceAll(version.Number, "-", "_"),
 		User:              s.User,
-		Auth:              []ssh.AuthMethod{ssh.PublicKeys(keys...)},
+		Auth:              []ssh.AuthMethod{ssh.PublicKeys(watchSigners(keys, &accepted)...)},
 		AuthCallback:      requireKeyLogin,
 		HostKeyAlgorithms: known.algorithms(),
 		HostKeyCallback:   func(_ string, _ net.Addr, key ssh.PublicKey) error { return known.check(key) },
@@ -94,7 +97,7 @@ func logIn(way *link, s *stream.SSH, known *trust, keys []ssh.Signer, p timeouts
 		return nil, err
 	}
 	go way.watch(p.silence, func() { conn.SendRequest(keepalive, true, nil) })
-	return &remote{client: ssh.NewClient(conn, channels, requests), link: way, timeouts: p}, nil
+	return &remote{client: ssh.NewClient(conn, channels, requests), link: way, loginKeys: accepted, timeouts: p}, nil
 }
 
 // requireKeyLogin ends a login that no key can finish, and says what the server wants in its place.
