@@ -132,21 +132,10 @@ func (s *spec) Check(with value.Value) error {
 // Claims are shared, since several resources may name one package, and each may bring others.
 func (s *spec) Claims() []kind.Claim {
 	var claims []kind.Claim
-	share := func(class, name string) {
-		claims = append(claims, kind.Claim{Thing: host.Thing{Class: class, Name: name}, Hold: kind.Shared})
-	}
-	var all []string
 	for _, n := range s.names() {
-		all = append(all, string(n))
+		claims = append(claims, kind.Claim{Thing: host.Thing{Class: "package", Name: string(n)}, Hold: kind.Shared})
 	}
-	if len(all) > 1 {
-		share("packages", strings.Join(all, ", "))
-	}
-	for _, n := range all {
-		share("package", n)
-	}
-	share("package database", "")
-	return claims
+	return append(claims, kind.Claim{Thing: host.Thing{Class: "package database"}, Hold: kind.Shared})
 }
 
 func (s *spec) Observe(q *host.Query) {
