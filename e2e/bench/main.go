@@ -40,6 +40,7 @@ var rows = []struct {
 	{"resources", (*bench).moreResources},
 	{"alternating", (*bench).moreCommands},
 	{"hosts", (*bench).moreHosts},
+	{"packages", (*bench).packages},
 	{"uses", (*bench).moreUses},
 	{"templates", (*bench).templates},
 	{"inventory", (*bench).inventoryData},

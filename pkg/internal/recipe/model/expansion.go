@@ -38,6 +38,8 @@ func (e *expander) expansion() *Expansion {
 	} else {
 		x.records = e.records()
 	}
+	// Making the records finds some of the features.
+	x.features = slices.AppendSeq(x.features, maps.Keys(e.features))
 	x.features = slices.Collect(maps.Keys(e.features))
 	return x
 }
@@ -63,7 +65,8 @@ func (x *Expansion) Complete() bool { return x.records.Vars != nil }
 // Records returns the recipe's records for one execution.
 func (x *Expansion) Records(execution stream.Execution) Records {
 	r := x.records
-	r.Vars = &stream.Vars{Execution: execution, Vars: r.Vars.Vars}
+	r.Vars = new(*r.Vars)
+	r.Vars.Execution = execution
 	r.Uses, r.Resources, r.Handlers = slices.Clone(r.Uses), slices.Clone(r.Resources), slices.Clone(r.Handlers)
 	for i := range r.Uses {
 		r.Uses[i].Execution = execution
