@@ -45,7 +45,7 @@ const (
 var ansibleFacts = map[string]ansibleFact{
 	"distribution":               translated(distributions, 1, "os", "id"),
 	"os_family":                  translated(distributions, 2, "os", "id"),
-	"distribution_version":       renamed("release"),
+	"distribution_version":       renamed("os", "version"),
 	"distribution_major_version": renamed("os", "version_major"),
 	"distribution_release":       renamed("os", "codename"),
 	"architecture":               renamed("arch"),
@@ -63,6 +63,13 @@ var ansibleFacts = map[string]ansibleFact{
 	"hostname": {"hostname", func(r *Run) object.Value {
 		short, _, _ := strings.Cut(r.fact("hostname").Text, ".")
 		return object.Text(short)
+	}},
+	"distribution_minor_version": {"os release", func(r *Run) object.Value {
+		_, minor, found := strings.Cut(r.fact("release").Text, ".")
+		if !found || r.fact("os", "id").Text != "debian" {
+			object.Fail("Sinter has ansible_distribution_minor_version only for a release of Debian (use facts.release)")
+		}
+		return object.Text(minor)
 	}},
 	"domain": {"fqdn", func(r *Run) object.Value {
 		_, domain, _ := strings.Cut(r.fact("fqdn").Text, ".")

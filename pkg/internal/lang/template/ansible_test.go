@@ -35,12 +35,12 @@ func TestAnsiblesNamesReadVarsFactsAndTheInventory(t *testing.T) {
 		"{{ mode }} {{ ratio }} {{ big is string }} [{{ empty }}] {{ empty is defined }} {{ map | list }} {{ text }}":          "420 0.5 True [] True ['z', 'a', '80'] {{ port }}",
 		"{{ enabled }} {{ enabled | bool }} {{ 1 if gzip }} {{ 2 if enabled | string }}":                                       "no False 1 2",
 
-		"{{ ansible_distribution }} {{ ansible_os_family }} {{ ansible_distribution_version }} {{ ansible_facts['distribution_release'] }}":  "Debian Debian 12.5 bookworm",
-		"{{ ansible_distribution_major_version == 12 }} {{ facts.os.version_major == 12 }} {{ ansible_facts.pkg_mgr }} {{ ansible_system }}": "False True apt Linux",
-		"{{ ansible_hostname }} {{ ansible_nodename }} {{ ansible_domain }} {{ ansible_processor_vcpus * 2 }} {{ ansible_memtotal_mb }}":     "web1 web1.example example.org 8 2048",
-		"{{ ansible_default_ipv4.address }} {{ ansible_default_ipv4.interface }} {{ ansible_default_ipv6.address | default('-') }}":          "10.0.0.1 br-lan -",
-		"{{ ansible_all_ipv4_addresses }} {{ ansible_br_lan.ipv4.address }} {{ ansible_eth9 is defined }} {{ ansible_interfaces }}":          "['10.0.0.1', '10.0.0.9'] 10.0.0.1 False ['lo', 'br-lan']",
-		"{{ ansible_selinux.status }} {{ ansible_virtualization_type }} {{ hostvars[inventory_hostname].ansible_kernel }}":                   "disabled NA 6.1.0",
+		"{{ ansible_distribution }} {{ ansible_os_family }} {{ ansible_distribution_version }}.{{ ansible_distribution_minor_version }} {{ ansible_facts['distribution_release'] }}": "Debian Debian 12.5 bookworm",
+		"{{ ansible_distribution_major_version == 12 }} {{ facts.os.version_major == 12 }} {{ ansible_facts.pkg_mgr }} {{ ansible_system }}":                                         "False True apt Linux",
+		"{{ ansible_hostname }} {{ ansible_nodename }} {{ ansible_domain }} {{ ansible_processor_vcpus * 2 }} {{ ansible_memtotal_mb }}":                                             "web1 web1.example example.org 8 2048",
+		"{{ ansible_default_ipv4.address }} {{ ansible_default_ipv4.interface }} {{ ansible_default_ipv6.address | default('-') }}":                                                  "10.0.0.1 br-lan -",
+		"{{ ansible_all_ipv4_addresses }} {{ ansible_br_lan.ipv4.address }} {{ ansible_eth9 is defined }} {{ ansible_interfaces }}":                                                  "['10.0.0.1', '10.0.0.9'] 10.0.0.1 False ['lo', 'br-lan']",
+		"{{ ansible_selinux.status }} {{ ansible_virtualization_type }} {{ hostvars[inventory_hostname].ansible_kernel }}":                                                           "disabled NA 6.1.0",
 
 		"{{ inventory_hostname_short }} {{ group_names }} {{ ansible_host }} {{ groups }}":                              "web1 ['web'] 10.0.0.1 {'all': ['db1', 'web1.example'], 'ungrouped': ['db1'], 'web': ['web1.example']}",
 		"{% for h in groups.all %}{{ hostvars[h].ansible_host }}:{{ hostvars[h]['weight'] | default(1) }} {% endfor %}": "10.0.0.2:1 10.0.0.1:3 ",
