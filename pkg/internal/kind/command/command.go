@@ -128,6 +128,8 @@ func (c command) account(s *host.State) (*host.User, error) {
 	switch user, err := s.Account(string(c.User)); {
 	case err != nil:
 		return nil, err
+	case user == nil:
+		return nil, host.Public(fmt.Errorf("the user %s %w (add a user resource before this one)", c.User, host.ErrNoAccount))
 	case user.UID < 0:
 		// A plan expects it, and does not know its number.
 		return user, nil
