@@ -126,10 +126,10 @@ func (r resource) Compare(h *host.State) (c kind.Comparison, err error) {
 		return c, nil
 	}
 	for _, k := range v.added {
-		c.Differ("keys", "without "+k.label, "with it")
+		c.Differ("keys", "absent", k.label)
 	}
 	for _, k := range v.removed {
-		c.Differ("keys", "with "+k.label, "without it")
+		c.Differ("keys", k.label, "absent")
 	}
 	if len(c.Differences) > 0 {
 		c.Contents = []kind.ContentChange{{Old: v.file.Entry, New: change.Bytes(v.text)}}
