@@ -293,3 +293,21 @@ func TestKeysFollowTheItemAndNotItsPlace(t *testing.T) {
 		}
 	}
 }
+
+func TestASourceThatAUseGivesStartsAtTheFileOfThatUse(t *testing.T) {
+	f := newFolder(t)
+	f.component("lib/inner/main.yaml", `inputs: {from: {type: string}, usual: {type: string, default: x}}
+resources:
+- {id: given, type: file, with: {path: /given, source: "{{ vars.from }}"}}
+- {id: part, type: file, with: {path: /part, source: "./{{ vars.from }}"}}
+- {id: usual, type: file, with: {path: /usual, source: "{{ vars.usual }}"}}`)
+	f.component("lib/outer.yaml", `inputs: {from: {type: string}}
+resources: [{id: inner, use: inner, with: {from: "{{ vars.from }}"}}]`)
+	for _, name := range []string{"a-1", "lib/a-1", "lib/inner/a-1", "lib/inner/x"} {
+		f.write(name, "")
+	}
+	records, wire := f.records(`vars: {n: 1}
+resources: [{id: outer, use: lib/outer.yaml, with: {from: "a-{{ vars.n }}"}}]`)
+	f.contains(wire, `"/given","source":"`+f.dir+`/a-1"`, `"/part","source":"`+f.dir+`/lib/inner/a-1"`, `"/usual","source":"`+f.dir+`/lib/inner/x"`)
+	f.compile(records)
+}

@@ -50,7 +50,7 @@ func (c *compiler) checkSourceField(d *draft, i int, m field.Member, spec kind.S
 	}
 	if v.Kind != value.Map || !m.Shape.OrText {
 		_, isTree := spec.(kind.TreeSourced)
-		path, err := c.sourcePath(d.folder, m.Name, v, isTree)
+		path, err := c.sourcePath(d.scope.folderOf(written, d.folder), m.Name, v, isTree)
 		if err == nil {
 			d.set(i, expr.Literal(value.Text(path)))
 		}
@@ -71,6 +71,19 @@ func (c *compiler) checkSourceField(d *draft, i int, m field.Member, spec kind.S
 	v.Fields[slices.Index(v.Names(), "git")].Value = value.Text(Locate(d.folder, address.Text))
 	d.set(i, expr.Literal(v))
 	return v, nil
+}
+
+// folderOf returns the folder at which a path starts, given that of the file in which it is written.
+// A path that is nothing but a var which a use gives was really written at that use.
+func (s *scope) folderOf(written value.Value, folder string) string {
+	found := namedVar.FindStringSubmatch(written.Text)
+	if found == nil || found[0] != written.Text || found[0][0] == '\\' {
+		return folder
+	}
+	if v := s.variables[found[1]]; v != nil && v.folder != "" {
+		return v.user.scope.folderOf(v.expression, v.folder)
+	}
+	return folder
 }
 
 // noteTree notes what resolve must pin of a tree's source. A download needs no pin but its digest.

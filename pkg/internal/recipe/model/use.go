@@ -21,6 +21,8 @@ type unit struct {
 	// entry is the use that opened the scope, and given holds the fields of its `with`.
 	entry *Resource
 	given map[string]value.Value
+	// callersFolder is that of the file in which the use is written.
+	callersFolder string
 	// record is what the stream says of the scope.
 	record *stream.Vars
 
@@ -54,7 +56,7 @@ func (e *expander) expandUse(caller *unit, declared *Resource, index *int, item 
 
 	u := &unit{
 		scope: e.openScope(use), recipe: declared.Use.Component, entry: declared, given: given(declared),
-		sensitive: use.Sensitive, links: d.links, notify: d.notify, tags: d.tags,
+		callersFolder: d.folder, sensitive: use.Sensitive, links: d.links, notify: d.notify, tags: d.tags,
 	}
 	u.record = &stream.Vars{Scope: string(u.address), Origin: use.Origin, When: e.conceal(&declared.Place, "/when", condition(use.when.get()))}
 	// The item may be where the value of a sensitive input is written.
@@ -138,6 +140,7 @@ func (u *unit) give(declared Var, given value.Value, v *variable) (setting, erro
 		return set.admitted(declared, "with."+declared.Name, given)
 	default:
 		v.expression, v.user, v.input = given, u.use, typeOf(declared)
+		v.folder = u.callersFolder
 	}
 	return set, nil
 }

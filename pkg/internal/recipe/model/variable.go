@@ -25,6 +25,8 @@ type variable struct {
 	// sees: the use that gives it or, for a computed var, one of its own scope.
 	expression value.Value
 	user       *Node
+	// folder is that of the file in which a use gives the expression.
+	folder string
 	// input is the type and the choices that the result is held to, if any.
 	input *Input
 	// kind is the declared type of an input.
