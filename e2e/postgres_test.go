@@ -12,9 +12,16 @@ func TestComponentsMakeARoleAndADatabaseInPostgreSQL(t *testing.T) {
 	t.Parallel()
 	w := canaryWorkspace(t)
 	h := w.Host()
-	if err := os.CopyFS(w.Dir, os.DirFS(harness.Checkout()+"/examples/postgres")); err != nil {
+	if err := os.CopyFS(w.Dir, os.DirFS(harness.Checkout()+"/examples/site/components/postgres")); err != nil {
 		t.Fatal(err)
 	}
+	w.Write("recipe.yaml", `version: 1
+resources:
+  - {id: postgresql, type: package, with: {name: postgresql, state: present}}
+  - {id: running, type: service, depends_on: [postgresql], with: {name: postgresql, state: running, enabled: true}}
+  - {id: shop-role, use: role.yaml, depends_on: [running], with: {name: shop, password: {secret: password.age}}}
+  - {id: shop-database, use: database.yaml, depends_on: [shop-role], with: {name: shop, owner: shop}}
+`)
 	const password = `it's $HOME \ "` + canary
 	w.Write("password", password+"\n")
 	w.Write("asked", password)

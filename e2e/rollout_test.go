@@ -8,6 +8,7 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 	"time"
@@ -65,17 +66,20 @@ func TestTheExampleRollsThroughHAProxyWithNoFailedRequest(t *testing.T) {
 	}
 }
 
-// rolloutHosts boots hosts on one network, which ssh knows by the given names.
+// rolloutHosts boots hosts on one network, which ssh knows by the given names. An application host has Python.
 func rolloutHosts(w *harness.Workspace, names ...string) (hosts []*harness.Host) {
 	config := filepath.Join(w.Home, ".ssh/config")
 	for _, name := range names {
-		h := w.HostWith(lab.Config{Name: name})
+		h := w.HostWith(lab.Config{Name: name, Python: strings.HasPrefix(name, "app")})
 		w.Write(config, w.Read(config)+h.Near.SSHConfig(name))
 		hosts = append(hosts, h)
 	}
 	w.Network(hosts...)
 	return hosts
 }
+
+// rolloutAnswer is how a host behind the balancer begins its answer.
+var rolloutAnswer = regexp.MustCompile(`^(web|app)\d `)
 
 type rolloutCounts struct{ requests, errors int }
 
@@ -96,7 +100,7 @@ func (c *rolloutCounts) ask(lb *harness.Host) {
 		return
 	}
 	defer response.Body.Close()
-	if body, err := io.ReadAll(response.Body); err != nil || response.StatusCode != http.StatusOK || !strings.HasPrefix(string(body), "web") {
+	if body, err := io.ReadAll(response.Body); err != nil || response.StatusCode != http.StatusOK || !rolloutAnswer.Match(body) {
 		c.errors++
 	}
 }

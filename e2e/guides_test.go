@@ -8,16 +8,28 @@ import (
 	"github.com/sinter/sinter/e2e/harness"
 )
 
-func TestTheTutorialRunsAsWritten(t *testing.T) {
+func TestTheFirstHostGuideRunsAsWritten(t *testing.T) {
 	t.Parallel()
 	w := harness.New(t)
 	w.Host()
-	runPage(t, w, "docs/tutorial.md")
+	runPage(t, w, "docs/guides/first-host.md")
+}
+
+func TestTheComponentsGuideRunsAsWritten(t *testing.T) {
+	t.Parallel()
+	w := harness.New(t)
+	w.Host()
+	runPage(t, w, "docs/guides/components.md")
 }
 
 // runPage saves the files that a page shows, and runs its commands, each of which must print the lines below it.
 func runPage(t *testing.T, w *harness.Workspace, path string) {
-	page := strings.NewReplacer("web01", "lab1", "/home/me", w.Dir).Replace(w.Read(filepath.Join(harness.Checkout(), path)))
+	runText(t, w, w.Read(filepath.Join(harness.Checkout(), path)))
+}
+
+// runText is [runPage] for a part of a page. It returns all that the commands printed.
+func runText(t *testing.T, w *harness.Workspace, text string) (printed string) {
+	page := strings.NewReplacer("web01", "lab1", "/home/me", w.Dir).Replace(text)
 	commands := 0
 	for _, block := range docsBlock.FindAllStringSubmatch(page, -1) {
 		if name := docsFileName.FindStringSubmatch(block[2]); name != nil {
@@ -28,6 +40,7 @@ func runPage(t *testing.T, w *harness.Workspace, path string) {
 		for line := range strings.Lines(block[2]) {
 			if command, is := strings.CutPrefix(line, "$ "); is {
 				last, commands = w.Sh(command).Want(0), commands+1
+				printed += last.Stdout + last.Stderr
 			} else {
 				last.Says(line)
 			}
@@ -36,4 +49,5 @@ func runPage(t *testing.T, w *harness.Workspace, path string) {
 	if commands == 0 {
 		t.Error("the page has no command")
 	}
+	return printed
 }
