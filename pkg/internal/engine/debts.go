@@ -157,8 +157,15 @@ func (d debts) record(names []string) {
 }
 
 // namesCausedBy lists the debts that must be on the target before n changes it.
-func (d debts) namesCausedBy(n *model.Node) (names []string) {
-	for _, caused := range d.causedBy[n] {
+// They include those of the later nodes for which its change will count.
+func (w *walk) namesCausedBy(n *model.Node) (names []string) {
+	all := slices.Clone(w.debts.causedBy[n])
+	for _, other := range n.Duplicates {
+		if _, applies := slices.BinarySearchFunc(w.applicable, other.Index, byIndex); applies && other.Index > n.Index {
+			all = append(all, w.debts.causedBy[other]...)
+		}
+	}
+	for _, caused := range all {
 		if !caused.former {
 			names = append(names, caused.name)
 		}

@@ -39,21 +39,29 @@ func (a *applier) runHandlers() (pending []string) {
 			pending = append(pending, h.id)
 			continue
 		}
-		// Two handlers may share a debt. Unless both were notified, one of them pays it.
 		if progress.at("handler", h.id); a.due(h) {
 			effect := a.runHandler(h)
 			own.count(effect.Executed)
 			a.count(effect.Executed)
 			a.halted = a.indeterminate || effect.Executed == stream.Failed && h.listener == nil
-			last := !slices.ContainsFunc(runnable[i+1:], func(later *handler) bool { return h.Debt != "" && later.Debt == h.Debt && a.notified(later) })
-			if last && effect.Executed == stream.Succeeded {
-				a.pay(h.debts...)
+			if effect.Executed == stream.Succeeded {
+				a.pay(a.paidBy(h, runnable[i+1:])...)
 			}
 		}
 		progress.finished()
 	}
 	progress.end(own)
 	return pending
+}
+
+// paidBy lists a handler's debts, but for those that a later one has yet to do its work for. Handlers
+// of one service do the same work, so one that was only owed does not wait. Two commands never do.
+func (a *applier) paidBy(h *handler, later []*handler) []string {
+	return slices.DeleteFunc(slices.Clone(h.debts), func(name string) bool {
+		return slices.ContainsFunc(later, func(other *handler) bool {
+			return slices.Contains(other.debts, name) && (other.Debt == "" || a.notified(other))
+		})
+	})
 }
 
 func (a *applier) hasFailed(n *model.Node) bool {

@@ -49,7 +49,7 @@ func (a *applier) performJoined(entries []*flying, joined change.Joinable) {
 	var debts []string
 	for _, f := range entries {
 		if f.steps != nil {
-			members, nodes, debts = append(members, f), append(nodes, f.node), append(debts, a.debts.namesCausedBy(f.node)...)
+			members, nodes, debts = append(members, f), append(nodes, f.node), append(debts, a.namesCausedBy(f.node)...)
 		}
 	}
 	first := members[0]

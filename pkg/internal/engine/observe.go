@@ -94,7 +94,7 @@ func (w *walk) lookAhead(q *host.Query, from int) {
 		}
 		w.horizon, w.reach = end, min(w.reach*growth, len(w.nodes))
 	}
-	first, _ := slices.BinarySearchFunc(w.applicable, from, func(n *model.Node, index int) int { return n.Index - index })
+	first, _ := slices.BinarySearchFunc(w.applicable, from, byIndex)
 	for _, n := range w.applicable[first:] {
 		if n.Index >= end {
 			break

@@ -27,8 +27,8 @@ func (a *applier) task(subject stream.Subject, step change.Step, debts []string,
 	}
 	record := undoRecord{Subject: subject, undo: undo}
 	for _, cause := range causes {
-		if a.fates[cause.Index] == changed {
-			record.Causes = append(record.Causes, cause.Label())
+		if changer := a.changer(cause); changer != nil {
+			record.Causes = append(record.Causes, changer.Label())
 		}
 	}
 	a.noteStaging(step)
@@ -37,7 +37,7 @@ func (a *applier) task(subject stream.Subject, step change.Step, debts []string,
 
 // tasks returns a node's steps with their ledgers, which are made from the host as it is before the first.
 func (a *applier) tasks(e *entry) (tasks []task) {
-	debts := a.debts.namesCausedBy(e.node)
+	debts := a.namesCausedBy(e.node)
 	for _, step := range e.steps {
 		tasks = append(tasks, a.task(e.result.Subject, step, debts, watched(e.node)))
 	}

@@ -152,12 +152,27 @@ func ends(n *model.Node, kind model.EdgeKind) (nodes []*model.Node) {
 
 func (w *walk) anyChanged(nodes []*model.Node) (a answer) {
 	for _, n := range nodes {
-		switch w.fates[n.Index] {
-		case changed:
+		if w.changer(n) != nil {
 			return yes
-		case mayChange, mayBeSkipped:
+		} else if f := w.fates[n.Index]; f == mayChange || f == mayBeSkipped {
 			a = maybe
 		}
 	}
 	return a
+}
+
+// changer returns the node whose change counts as n's, or nil. That is n itself,
+// or an earlier one that declares the same state and so has left n nothing to do.
+func (w *walk) changer(n *model.Node) *model.Node {
+	switch w.fates[n.Index] {
+	case changed:
+		return n
+	case unchanged:
+		for _, other := range n.Duplicates {
+			if other.Index < n.Index && w.fates[other.Index] == changed {
+				return other
+			}
+		}
+	}
+	return nil
 }

@@ -139,7 +139,7 @@ func (w *walk) look(n *model.Node, m mode) *visit {
 // conclude records a node's fate, for the nodes that follow, and moves on.
 func (w *walk) conclude(n *model.Node, f fate) {
 	w.fates[n.Index], w.next = f, max(w.next, n.Index+1)
-	w.affected[n.Index] = f == changed || f == mayChange || f == mayBeSkipped || w.followsChange(n)
+	w.affected[n.Index] = w.changer(n) != nil || f == mayChange || f == mayBeSkipped || w.followsChange(n)
 	if registering, is := n.Spec.(kind.Registering); is && f == notNeeded {
 		w.run.Register(n, registering.Unexecuted())
 	}
@@ -167,5 +167,7 @@ func (w *walk) findApplicable() {
 		}
 	}
 }
+
+func byIndex(n *model.Node, index int) int { return n.Index - index }
 
 func isFalse(v value.Value) bool { return v.Kind == value.Bool && !v.IsTrue() }

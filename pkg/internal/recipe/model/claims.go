@@ -30,6 +30,26 @@ func (c *compiler) checkClaims() {
 	}
 	for _, thing := range contested {
 		c.checkRivals(thing, claimants[thing])
+		c.findDuplicates(thing, claimants[thing])
+	}
+}
+
+// findDuplicates links the resources that are chiefly about one thing, and declare the same state of it.
+// States keep to the rule of their format, by which only one that makes a change has changed.
+func (c *compiler) findDuplicates(thing host.Thing, claimants []*draft) {
+	claimants = slices.DeleteFunc(slices.Clone(claimants), func(d *draft) bool { return d.State != nil || d.Spec.Claims()[0].Thing != thing })
+	if len(claimants) < 2 {
+		return
+	}
+	groups := map[string][]*Node{}
+	for _, d := range claimants {
+		c.sameState(claimants[0], d)
+		groups[d.state] = append(groups[d.state], d.Node)
+	}
+	for _, d := range claimants {
+		if group := groups[d.state]; len(group) > 1 {
+			d.Duplicates = group
+		}
 	}
 }
 

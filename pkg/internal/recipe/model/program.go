@@ -73,6 +73,8 @@ type Node struct {
 	register string
 	// reads holds the nodes that offer it their results, and registersUsed those whose results it names.
 	reads, registersUsed []*Node
+	// Duplicates lists the resources that declare exactly its state of one thing, itself among them, if there are others.
+	Duplicates []*Node
 	// state is set for a node that has a rival: see [compiler.stateIdentity].
 	state string
 }
