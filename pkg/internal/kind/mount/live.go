@@ -15,7 +15,13 @@ import (
 var readScript string
 
 // live is a mount as the kernel shows it. Its Options are those of the mount point, and then of the file system.
-type live struct{ entry }
+type live struct {
+	entry
+	// flags are the options of the mount point alone.
+	flags string
+	// partial says that it shows a part of a file system that no option names, as a bind mount does.
+	partial bool
+}
 
 // table asks for the topmost mount at each mount point. Its only key is "".
 var table = &host.Probe[map[string]*live]{
@@ -40,7 +46,10 @@ func parseTable(text string) map[string]*live {
 		if a, b := strings.Split(own, " "), strings.Split(shared, " "); len(a) >= 6 && len(b) >= 3 {
 			_, ofFileSystem, _ := strings.Cut(b[2], ",")
 			point := unescape(a[4])
-			mounts[point] = &live{entry{unescape(b[1]), point, b[0], strings.TrimSuffix(a[5]+","+unescape(ofFileSystem), ",")}}
+			mounts[point] = &live{
+				entry: entry{unescape(b[1]), point, b[0], strings.TrimSuffix(a[5]+","+unescape(ofFileSystem), ",")},
+				flags: a[5], partial: a[3] != "/" && !slices.Contains(strings.Split(ofFileSystem, ","), "subvol="+a[3]),
+			}
 		}
 	}
 	return mounts

@@ -165,10 +165,11 @@ func (s *spec) Steps(h *host.State, c kind.Comparison) (steps []change.Step, err
 	if err != nil {
 		return nil, err
 	}
-	step := &remount{Path: st.place.Path, Old: st.former(), InPlace: st.same}
+	step := &remount{Path: st.place.Path, InPlace: st.same}
 	if s.State != absent && s.State != unmounted {
 		step.New = new(s.entry())
 	}
+	step.Old, step.OldUnknown = st.former(step.New)
 	// The kernel does not show every option, so a change to them in fstab is carried out too.
 	relisted := st.same && st.listed != nil && st.listed.Options != step.New.Options
 	switch {
@@ -188,13 +189,16 @@ func (s *spec) Steps(h *host.State, c kind.Comparison) (steps []change.Step, err
 	return slices.Concat(steps, []change.Step{step}, listing), nil
 }
 
-// former returns how to mount again what is mounted now, as far as that can be known.
-func (st standing) former() *entry {
+// former returns how to mount again what is mounted now. Unknown says that the entry would mount something else.
+func (st standing) former(wanted *entry) (_ *entry, unknown bool) {
 	switch {
 	case st.mounted == nil:
-		return nil
+		return nil, false
+	case st.same && wanted.binds():
+		// Without bind, a remount would change the whole file system, wherever else it is mounted.
+		return &entry{Device: wanted.Device, Path: wanted.Path, FSType: wanted.FSType, Options: "bind," + st.mounted.flags}, false
 	case st.listed != nil && !st.same:
-		return st.listed
+		return st.listed, false
 	}
-	return &st.mounted.entry
+	return &st.mounted.entry, st.mounted.partial && !st.same
 }

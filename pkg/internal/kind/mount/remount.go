@@ -20,6 +20,8 @@ type remount struct {
 	New  *entry `json:"new"`
 	// InPlace says that only the options change.
 	InPlace bool `json:"in_place,omitempty"`
+	// OldUnknown says that Old was a bind mount that fstab did not list, so it cannot be mounted again.
+	OldUnknown bool `json:"old_unknown,omitempty"`
 }
 
 // Predict has nothing to say: a plan leaves open what is below the mount point.
@@ -37,8 +39,10 @@ func (r *remount) Perform(t change.Target) (_ change.Report, err error) {
 		if err = run(t, "umount", "--", r.Path); err != nil || r.New == nil {
 			break
 		}
-		if err = r.mount(t, r.New); change.IsUntouched(err) {
-			// It is not wrapped, because the mount point has been touched by now.
+		// The failure is not wrapped, because the mount point has been touched by now.
+		if err = r.mount(t, r.New); change.IsUntouched(err) && r.OldUnknown {
+			err = fmt.Errorf("%v\nthe bind mount that was there is gone", err)
+		} else if change.IsUntouched(err) {
 			err = errors.New(errors.Join(err, r.mount(t, r.Old)).Error())
 		}
 	}
@@ -80,6 +84,9 @@ func (r *remount) shows(s *host.State, now *live, side *entry) (bool, error) {
 }
 
 func (r *remount) Reverse(s *host.State, how change.Revert) (change.Reversal, error) {
+	if r.OldUnknown {
+		return change.Reversal{}, change.Irreversible("the removal of a bind mount that fstab did not list")
+	}
 	now, err := mountedAt(s, r.Path)
 	if err != nil {
 		return change.Reversal{}, err
@@ -94,10 +101,12 @@ func (r *remount) Reverse(s *host.State, how change.Revert) (change.Reversal, er
 	}
 	back, did := &remount{Path: r.Path, New: r.Old, InPlace: r.InPlace && now != nil}, "mounted "+r.Path+" as it was"
 	if now != nil {
-		back.Old = &now.entry
+		back.Old, back.OldUnknown = &now.entry, now.partial
 	}
 	if r.Old == nil {
 		did = "unmounted " + r.Path
+	} else if r.Old.FSType == "tmpfs" && !back.InPlace {
+		did = "mounted an empty tmpfs at " + r.Path + ": what the former one held is gone"
 	}
 	return change.Reversal{Steps: []change.Step{back}, Did: did}, nil
 }
