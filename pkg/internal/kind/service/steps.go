@@ -62,6 +62,10 @@ func (s service) verbs(c kind.Comparison) []string {
 	if s.State == running {
 		slices.Reverse(verbs)
 	}
+	if slices.Contains(verbs, systemd.Stop) && slices.Contains(verbs, systemd.Mask) {
+		// A socket or a timer may start it again before the mask is there. Masking first would lose its ExecStop.
+		verbs = append(verbs, systemd.Stop)
+	}
 	if c.Differs(maskedDimension) && !*s.Masked {
 		verbs = slices.Insert(verbs, 0, systemd.Unmask)
 	}
