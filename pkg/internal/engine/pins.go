@@ -74,11 +74,12 @@ func (w *walk) pins(v *visit) pins {
 }
 
 // list returns the pins, given whether the content of the files has turned out to hold something sensitive.
-func (p pins) list(hidden bool) []stream.Difference {
+// A review, which shows none of them, gets the content pinned in both ways, since the saved plan may have either.
+func (p pins) list(hidden, reviewing bool) []stream.Difference {
 	changes := p.before
 	digested := map[string]bool{}
 	for _, c := range p.contents {
-		changes, digested[c.Old.Path] = append(changes, pin(kind.ContentDimension, c.Old.Digest, c.New.Digest, hidden)), !hidden && c.Old.Digest != ""
+		changes, digested[c.Old.Path] = append(changes, pin(kind.ContentDimension, c.Old.Digest, c.New.Digest, hidden && !reviewing)), !hidden && !reviewing && c.Old.Digest != ""
 	}
 	changes = append(changes, p.after...)
 	for _, e := range p.destroyed {

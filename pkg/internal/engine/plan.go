@@ -181,7 +181,7 @@ func (p *planner) settle(v *visit) {
 		r, v.fate = p.assessed(v, wouldChange), changed
 		p.conclude(n, v.fate)
 		p.reports.add(shown.held+pins.held, func() {
-			r.Changes = pins.list(shown.addTo(&r))
+			r.Changes = pins.list(shown.addTo(&r), p.History.reviewing)
 			p.emit(r)
 		})
 		return

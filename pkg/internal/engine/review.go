@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/sinter/sinter/pkg/internal/engine/redact"
 	"github.com/sinter/sinter/pkg/internal/target/host"
 	"github.com/sinter/sinter/pkg/stream"
 )
@@ -41,7 +42,7 @@ func (x *execution) review(saved []Reviewed) error {
 		if outcome.Error != nil {
 			return fmt.Errorf("cannot check the plan: %s", outcome.Error.Message)
 		}
-		for _, what := range shown.departures(now, outcome) {
+		for _, what := range shown.departures(now, outcome, x.Secrets) {
 			if len(saved) > 1 {
 				what = shown.Job.Target.Recipe + ": " + what
 			}
@@ -58,13 +59,15 @@ func (x *execution) review(saved []Reviewed) error {
 }
 
 // departures says in what a fresh plan differs from the saved one.
-func (r Reviewed) departures(now []stream.Result, outcome stream.Outcome) (moved []string) {
+func (r Reviewed) departures(now []stream.Result, outcome stream.Outcome, secrets *redact.Secrets) (moved []string) {
 	shown := map[string]stream.Result{}
 	for _, result := range r.Results {
 		shown[label(result.Subject)] = result
 	}
 	for _, result := range now {
-		if what := departure(shown[label(result.Subject)], result); what != "" {
+		saved := shown[label(result.Subject)]
+		saved.Changes, result.Changes = alike(saved.Changes, result.Changes, secrets)
+		if what := departure(saved, result); what != "" {
 			moved = append(moved, label(result.Subject)+" "+what)
 		}
 		delete(shown, label(result.Subject))
@@ -85,11 +88,33 @@ func (r Reviewed) departures(now []stream.Result, outcome stream.Outcome) (moved
 	return moved
 }
 
-func departure(shown, now stream.Result) string {
-	// A plan of version 1 says nothing of what it destroys, and is held to the rest.
-	if destroys := func(d stream.Difference) bool { return d.Dimension == destroysDimension }; !slices.ContainsFunc(shown.Changes, destroys) {
-		now.Changes = slices.DeleteFunc(now.Changes, destroys)
+// alike makes the pins of a saved plan and of a fresh one comparable. The two runs may know different
+// sensitive values, and a plan of version 1 masks none and says nothing of what it destroys.
+func alike(shown, now []stream.Difference, secrets *redact.Secrets) (_, _ []stream.Difference) {
+	destroyed := map[string]bool{}
+	for _, d := range shown {
+		if d.Dimension == destroysDimension {
+			destroyed[secrets.Mask(d.Desired)] = true
+		}
 	}
+	shown = slices.Clone(shown)
+	now = slices.DeleteFunc(now, func(d stream.Difference) bool {
+		return d.Dimension == destroysDimension && !destroyed[secrets.Mask(d.Desired)]
+	})
+	for i := range min(len(shown), len(now)) {
+		if isContent(now[i]) && shown[i] == redact.Difference(now[i]) {
+			now[i] = shown[i]
+		}
+	}
+	for _, pins := range [][]stream.Difference{shown, now} {
+		for i, d := range pins {
+			pins[i].Observed, pins[i].Desired = secrets.Mask(d.Observed), secrets.Mask(d.Desired)
+		}
+	}
+	return shown, now
+}
+
+func departure(shown, now stream.Result) string {
 	switch {
 	case now.Executed == stream.Failed:
 		return "would fail: " + *now.Reason

@@ -61,3 +61,30 @@ func TestASensitiveFailureShowsOnlyAPublicCause(t *testing.T) {
 		t.Errorf("the reason is %q, and the cause %q", *failed.Reason, failed.Cause)
 	}
 }
+
+func TestTheCommonWordsOfASensitiveCommandAreNotMaskedElsewhere(t *testing.T) {
+	m := newMachine(t)
+	plan := m.plan("- {id: c, type: command, sensitive: true, with: {program: /bin/sh, args: [-c, hunter2], env: {A: '1', B: 'true'}}}\n" +
+		file("f", "#!/bin/sh -c 127.0.0.1 true hunter2", ""))
+	m.want(plan, "c=? f=changed success", `"+#!/bin/sh -c 127.0.0.1 true [redacted]"`)
+}
+
+func TestMaskingLeavesTheFormOfADiff(t *testing.T) {
+	m := newMachine(t)
+	m.Write("/srv/f", "c\n")
+	plan := m.plan(file("one", "1", "sensitive: true") + file("option", "-c", "sensitive: true") + file("f", "1\n", ""))
+	m.want(plan, "one=changed option=changed f=changed success", `"unified":["@@ -1 +1 @@","-c","+[redacted]"]`)
+}
+
+func TestASavedPlanHoldsWhenTheApplyKnowsMoreSensitiveValues(t *testing.T) {
+	m := newMachine(t)
+	m.Write("/srv/shop", "old shop")
+	plan := m.plan(file("shop", "new shop", ""))
+	plan.job.Secrets = new(redact.Secrets)
+	plan.job.Secrets.Learn("shop")
+
+	m.Write("/srv/shop", "another shop")
+	m.want(m.applyPlan(plan), "error", "would change in another way (content)")
+	m.Write("/srv/shop", "old shop")
+	m.want(m.applyPlan(plan), "shop=changed success")
+}

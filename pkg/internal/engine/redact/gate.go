@@ -119,10 +119,23 @@ func mask(secrets *Secrets, v reflect.Value) reflect.Value {
 		}
 	case v.Kind() == reflect.Struct:
 		for i := range v.NumField() {
-			if f := v.Type().Field(i); f.IsExported() && !identifiers[f.Name] {
+			if f := v.Type().Field(i); f.Name == "Unified" {
+				out.Field(i).Set(reflect.ValueOf(maskUnified(secrets, v.Field(i).Interface().([]string))))
+			} else if f.IsExported() && !identifiers[f.Name] {
 				out.Field(i).Set(mask(secrets, v.Field(i)))
 			}
 		}
 	}
 	return out
+}
+
+// maskUnified leaves what is the diff's own: the header of each hunk, and the sign that starts every other line.
+func maskUnified(secrets *Secrets, lines []string) []string {
+	lines = slices.Clone(lines)
+	for i, line := range lines {
+		if line != "" && line[0] != '@' {
+			lines[i] = line[:1] + secrets.Mask(line[1:])
+		}
+	}
+	return lines
 }

@@ -51,7 +51,7 @@ func (p *Program) SensitiveTexts(sources Sources) []string {
 		probes, _ := expr.Interpolate(value.ListOf(h.check, h.verify), static.of(h.user))
 		for _, probe := range probes.Items {
 			args, _ := probe.Get("args")
-			eachSensitive(args, false, add)
+			eachSensitive(args, false, unlessCommon(add))
 		}
 	}
 	return all
@@ -61,13 +61,41 @@ func (p *Program) SensitiveTexts(sources Sources) []string {
 func (n *Node) eachSensitiveField(with value.Value, visit func(string)) {
 	for _, f := range with.Fields {
 		m, known := n.shape.Member(f.Name)
-		if known && !m.Expression {
+		switch {
+		case !known, m.Expression:
+		case m.Secret:
 			eachSensitive(f.Value, false, visit)
+		default:
+			eachSensitive(withoutPrograms(value.MapOf(f)), false, unlessCommon(visit))
 		}
 		if m.Followed && f.Value.Sensitive && f.Value.IsScalar() {
 			eachLeadingPart(f.Value.Text, visit)
 		}
 	}
+}
+
+// unlessCommon passes over an option, a small number or a truth value, such as -c or 1. Masking those would
+// garble every report, and give them away by the gaps. One that a sensitive var or a secret holds is masked as that.
+func unlessCommon(visit func(string)) func(string) {
+	const longestCommon = 3
+	return func(text string) {
+		if len(text) > longestCommon && text != "true" && text != "false" {
+			visit(text)
+		}
+	}
+}
+
+// withoutPrograms leaves out the paths of programs, such as /bin/sh, for the same reason.
+func withoutPrograms(v value.Value) value.Value {
+	fields := v.Fields
+	v.Fields = nil
+	for _, f := range fields {
+		if f.Name != "program" {
+			f.Value = withoutPrograms(f.Value)
+			v.Fields = append(v.Fields, f)
+		}
+	}
+	return v
 }
 
 // eachLeadingPart visits the forms in which a followed path shows: cleaned, and cut short where something is missing.
