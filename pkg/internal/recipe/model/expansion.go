@@ -38,8 +38,6 @@ func (e *expander) expansion() *Expansion {
 	} else {
 		x.records = e.records()
 	}
-	// Making the records finds some of the features.
-	x.features = slices.AppendSeq(x.features, maps.Keys(e.features))
 	x.features = slices.Collect(maps.Keys(e.features))
 	return x
 }
