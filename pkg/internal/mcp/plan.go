@@ -30,7 +30,7 @@ const (
 )
 
 func planOffline(_ context.Context, in offlineRequest) (json.RawMessage, error) {
-	f, err := imagine(in.Target, in.Facts)
+	f, err := offlineFacts(in.Target, in.Facts)
 	if err != nil {
 		return nil, err
 	}
@@ -80,7 +80,7 @@ func (all targets) observe(ctx context.Context, in hostRequest, mode stream.Mode
 	if err != nil {
 		return nil, err
 	}
-	v := newVeil(t.ssh)
+	v := newPrivacyFilter(t.ssh)
 	o.filter = v.record
 	var fault transport.Fault
 	var outcome stream.Outcome
@@ -93,7 +93,7 @@ func (all targets) observe(ctx context.Context, in hostRequest, mode stream.Mode
 	case ctx.Err() != nil:
 		return nil, errors.New("the call was cancelled")
 	case fault != "":
-		// A connection's own error may name resolvers, sockets and files that no veil knows.
+		// A connection's own error may name resolvers, sockets and files that the privacy filter does not know.
 		return nil, fmt.Errorf("cannot %s %s: %s (whoever runs this server can see why by running sinter plan on that host)", mode, t.name, fault)
 	case outcome.Error != nil:
 		return nil, fmt.Errorf("cannot %s %s: %s", mode, t.name, v.text(outcome.Error.Message))
@@ -113,7 +113,7 @@ func newObservation(m manifest, mode stream.Mode, t target) (*observation, error
 	if err != nil {
 		return nil, err
 	}
-	// An expression could disguise an address, and so get it past the veil.
+	// An expression could disguise an address, and so get it past the privacy filter.
 	if t.ssh != nil && slices.ContainsFunc(l.program.Facts, facts.TellsAddress) {
 		return nil, errors.New("recipe text cannot read a target's fqdn, ipv4, ipv6 or interfaces, or facts as a whole: its address is private (run sinter facts from the command line)")
 	}

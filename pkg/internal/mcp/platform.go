@@ -72,8 +72,8 @@ var presets = map[string]platform{
 	"ubuntu2604": {Name: "Ubuntu", Family: "debian", Version: "26.04", ID: "ubuntu", Codename: "resolute"},
 }
 
-// imagine returns the facts of a preset, of the given ones, or of the given ones laid over a preset.
-func imagine(preset string, given platform) (facts.Facts, error) {
+// offlineFacts returns the facts of a preset, of the given ones, or of the given ones laid over a preset.
+func offlineFacts(preset string, given platform) (facts.Facts, error) {
 	names := slices.Sorted(maps.Keys(presets))
 	base, known := presets[preset]
 	if preset != "" && !known {

@@ -11,13 +11,13 @@ import (
 
 const hidden = "[hidden]"
 
-// veil takes a target's address, user and key paths out of text.
-type veil struct{ pattern *regexp.Regexp }
+// privacyFilter takes a target's address, user and key paths out of text.
+type privacyFilter struct{ pattern *regexp.Regexp }
 
 // socket matches an address and port as package net prints them, which is how the address behind a name would show.
 const socket = `\b\d{1,3}(?:\.\d{1,3}){3}:\d+|\[[[:xdigit:]:.]+(?:%\w+)?\]:\d+`
 
-func newVeil(s *stream.SSH) veil {
+func newPrivacyFilter(s *stream.SSH) privacyFilter {
 	// Cloud images name a host after its address: ip-10-0-0-11.
 	dashed := strings.ReplaceAll(s.Address, ".", "-")
 	private := append([]string{s.Address, strings.ToLower(s.Address), dashed, s.User, s.KnownHosts}, s.IdentityFiles...)
@@ -29,7 +29,7 @@ func newVeil(s *stream.SSH) veil {
 			choices = append(choices, boundary(text[0])+regexp.QuoteMeta(text)+boundary(text[len(text)-1]))
 		}
 	}
-	return veil{regexp.MustCompile(strings.Join(choices, "|"))}
+	return privacyFilter{regexp.MustCompile(strings.Join(choices, "|"))}
 }
 
 func boundary(edge byte) string {
@@ -39,61 +39,61 @@ func boundary(edge byte) string {
 	return ""
 }
 
-func (v veil) text(s string) string { return v.pattern.ReplaceAllLiteralString(s, hidden) }
+func (f privacyFilter) text(s string) string { return f.pattern.ReplaceAllLiteralString(s, hidden) }
 
-func (v veil) reason(s *string) *string {
+func (f privacyFilter) reason(s *string) *string {
 	if s == nil {
 		return nil
 	}
-	return new(v.text(*s))
+	return new(f.text(*s))
 }
 
-func (v veil) explanation(e stream.Explanation) stream.Explanation {
-	return stream.Explanation{Cause: v.text(e.Cause), Output: v.text(e.Output)}
+func (f privacyFilter) explanation(e stream.Explanation) stream.Explanation {
+	return stream.Explanation{Cause: f.text(e.Cause), Output: f.text(e.Output)}
 }
 
-func (v veil) notes(notes []string) []string {
+func (f privacyFilter) notes(notes []string) []string {
 	notes = slices.Clone(notes)
 	for i := range notes {
-		notes[i] = v.text(notes[i])
+		notes[i] = f.text(notes[i])
 	}
 	return notes
 }
 
-func (v veil) differences(all []stream.Difference) []stream.Difference {
+func (f privacyFilter) differences(all []stream.Difference) []stream.Difference {
 	all = slices.Clone(all)
 	for i := range all {
-		all[i].Observed, all[i].Desired = v.text(all[i].Observed), v.text(all[i].Desired)
+		all[i].Observed, all[i].Desired = f.text(all[i].Observed), f.text(all[i].Desired)
 	}
 	return all
 }
 
-// record veils the fields that can hold what a host said. Ids and the
+// record filters the fields that can hold what a host said. Ids and the
 // contract's own words stay as they are, even for a user called "file".
-func (v veil) record(record stream.Record) stream.Record {
+func (f privacyFilter) record(record stream.Record) stream.Record {
 	switch r := record.(type) {
 	case stream.Facts:
-		r.Hostname = v.text(r.Hostname)
+		r.Hostname = f.text(r.Hostname)
 		return r
 	case stream.Result:
-		r.Reason, r.Notes, r.Changes = v.reason(r.Reason), v.notes(r.Notes), v.differences(r.Changes)
-		r.Name, r.Explanation = v.text(r.Name), v.explanation(r.Explanation)
+		r.Reason, r.Notes, r.Changes = f.reason(r.Reason), f.notes(r.Notes), f.differences(r.Changes)
+		r.Name, r.Explanation = f.text(r.Name), f.explanation(r.Explanation)
 		if r.Diff != nil && r.Diff.Type == stream.DiffSummary {
-			r.Diff = &stream.Diff{Type: stream.DiffSummary, Current: v.text(r.Diff.Current), Desired: v.text(r.Diff.Desired)}
+			r.Diff = &stream.Diff{Type: stream.DiffSummary, Current: f.text(r.Diff.Current), Desired: f.text(r.Diff.Desired)}
 		}
 		return r
 	case stream.Finding:
-		r.Reason, r.Notes, r.Details = v.reason(r.Reason), v.notes(r.Notes), v.differences(r.Details)
-		r.Name, r.Explanation = v.text(r.Name), v.explanation(r.Explanation)
+		r.Reason, r.Notes, r.Details = f.reason(r.Reason), f.notes(r.Notes), f.differences(r.Details)
+		r.Name, r.Explanation = f.text(r.Name), f.explanation(r.Explanation)
 		return r
 	case stream.Warning:
-		r.Message = v.text(r.Message)
+		r.Message = f.text(r.Message)
 		return r
 	case stream.Reload:
-		r.Reason = v.reason(r.Reason)
+		r.Reason = f.reason(r.Reason)
 		return r
 	case stream.Outcome:
-		r.Reason = v.text(r.Reason)
+		r.Reason = f.text(r.Reason)
 		return r
 	}
 	return record

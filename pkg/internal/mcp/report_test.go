@@ -20,7 +20,7 @@ resources: [{id: site, type: directory, with: {path: "/srv{{ vars.site }}"}}, {i
 }
 
 func TestSubjectsAndCausesDoNotGiveAwayTheLogin(t *testing.T) {
-	v := newVeil(&stream.SSH{Address: "10.0.0.11", User: "deploy"})
+	v := newPrivacyFilter(&stream.SSH{Address: "10.0.0.11", User: "deploy"})
 	subject, why := stream.Subject{Name: "/home/deploy/x"}, stream.Explanation{Cause: "/home/deploy is missing", Output: "at 10.0.0.11"}
 	for _, r := range []stream.Record{stream.Result{Subject: subject, Explanation: why}, stream.Finding{Subject: subject, Explanation: why}} {
 		if got := fmt.Sprintf("%+v", v.record(r)); strings.Count(got, hidden) != 3 {

@@ -41,8 +41,8 @@ func TestAFaultyTargetsFileNamesItsFault(t *testing.T) {
 	}
 }
 
-func TestTheVeilHidesWholeWordsOnly(t *testing.T) {
-	v := newVeil(&stream.SSH{Address: "192.0.2.1", User: "app", KnownHosts: "/k/hosts", IdentityFiles: []string{"/home/app/key"}})
+func TestThePrivacyFilterHidesWholeWordsOnly(t *testing.T) {
+	v := newPrivacyFilter(&stream.SSH{Address: "192.0.2.1", User: "app", KnownHosts: "/k/hosts", IdentityFiles: []string{"/home/app/key"}})
 	for text, want := range map[string]string{
 		"app:app in /home/app/.sinter":   "[hidden]:[hidden] in /home/[hidden]/.sinter",
 		"happy apple at 192.0.2.10":      "happy apple at 192.0.2.10",

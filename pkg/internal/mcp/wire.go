@@ -33,8 +33,8 @@ type wire struct {
 	writing sync.Mutex
 	out     io.Writer
 
-	// owed holds the ID of each call that has no answer yet, and unanswered counts them.
-	owed       sync.Map
+	// pending holds the ID of each call that has no answer yet, and unanswered counts them.
+	pending    sync.Map
 	unanswered sync.WaitGroup
 }
 
@@ -58,7 +58,7 @@ func (w *wire) receive() {
 		line, more = readLine(lines)
 		if message := w.decode(line); message != nil {
 			if call, ok := message.(*jsonrpc.Request); ok && call.IsCall() {
-				if _, repeated := w.owed.LoadOrStore(call.ID, true); !repeated {
+				if _, repeated := w.pending.LoadOrStore(call.ID, true); !repeated {
 					w.unanswered.Add(1)
 				}
 			}
@@ -144,7 +144,7 @@ func (w *wire) Read(ctx context.Context) (jsonrpc.Message, error) {
 
 func (w *wire) Write(_ context.Context, message jsonrpc.Message) error {
 	if response, ok := message.(*jsonrpc.Response); ok {
-		if _, owed := w.owed.LoadAndDelete(response.ID); owed {
+		if _, pending := w.pending.LoadAndDelete(response.ID); pending {
 			defer w.unanswered.Done()
 		}
 	}

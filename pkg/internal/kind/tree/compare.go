@@ -22,8 +22,8 @@ type tree struct {
 	parents, purge, absent, sensitive bool
 	// private keeps files from other accounts, unless a mode is declared.
 	private bool
-	// ruthless removes even what other resources name.
-	ruthless bool
+	// ignoresOwners removes even what other resources name.
+	ignoresOwners bool
 
 	probes []*host.Probe[listing]
 }

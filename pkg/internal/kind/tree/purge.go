@@ -9,36 +9,36 @@ import (
 
 // addRemovals adds what a purge, or the absence of the tree, takes away.
 func (t *tree) addRemovals(s *host.State, d *delta) (unobserved error) {
-	// spared holds what stays with all below it, and occupied says for a directory what stays in it.
-	spared, occupied := map[string]bool{}, map[string]string{}
-	var doomed []string
+	// kept holds what stays with all below it, and occupied says for a directory what stays in it.
+	kept, occupied := map[string]bool{}, map[string]string{}
+	var removed []string
 	for _, name := range d.names() {
 		e, held := d.entries[name], t.holds(name)
 		switch {
-		case spared[parent(name)], !held && t.exclude.Match(name):
-			spared[name] = true
+		case kept[parent(name)], !held && t.exclude.Match(name):
+			kept[name] = true
 		case d.isMount(name):
-			if spared[name] = true; t.absent && (held || t.purge) {
+			if kept[name] = true; t.absent && (held || t.purge) {
 				d.refuse("cannot remove %s: %s is a mount point (unmount it first)", t.path, d.path(name))
 			} else if !held {
 				d.notes = append(d.notes, "not purged, since it is a mount point: "+d.path(name))
 			}
-		case !held && !t.ruthless:
+		case !held && !t.ignoresOwners:
 			managed, err := s.IsManaged(host.Entry{Path: d.path(name)})
 			if errors.Is(err, host.ErrUnobserved) {
 				unobserved = err // the loop goes on, so that one round asks all the open questions
 			}
-			spared[name] = managed || !t.purge
+			kept[name] = managed || !t.purge
 		}
 		switch {
-		case spared[name]:
+		case kept[name]:
 			for dir := parent(name); dir != "" && occupied[dir] == ""; dir = parent(dir) {
 				occupied[dir] = name
 			}
 		case e.closed && unobserved == nil:
 			return d.cannotRead(name, "Permission denied")
 		case !held || t.absent:
-			doomed = append(doomed, name)
+			removed = append(removed, name)
 		}
 	}
 	for _, it := range d.items {
@@ -46,11 +46,11 @@ func (t *tree) addRemovals(s *host.State, d *delta) (unobserved error) {
 			d.refuse("cannot make %s a %s: it holds %s, which a purge leaves alone (move that away)", d.path(it.name), it.new.Type, d.path(occupied[it.name]))
 		}
 	}
-	doomed = slices.DeleteFunc(doomed, func(name string) bool { return occupied[name] != "" })
-	if len(doomed) > 0 && doomed[0] == top && d.mounts[top] {
+	removed = slices.DeleteFunc(removed, func(name string) bool { return occupied[name] != "" })
+	if len(removed) > 0 && removed[0] == top && d.mounts[top] {
 		d.refuse("cannot remove %s: it is a mount point (unmount it first)", t.path)
 	}
-	for _, name := range doomed {
+	for _, name := range removed {
 		d.items = append(d.items, item{name: name, old: d.entries[name]})
 	}
 	return unobserved

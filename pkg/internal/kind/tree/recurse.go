@@ -19,7 +19,7 @@ type Recursive interface {
 
 // Removal returns the resource that removes a directory with all that is in it.
 func Removal(path string) Recursive {
-	t := &tree{path: path, files: &source.Tree{}, purge: true, absent: true, ruthless: true}
+	t := &tree{path: path, files: &source.Tree{}, purge: true, absent: true, ignoresOwners: true}
 	t.prepare(nil)
 	return t
 }
@@ -75,7 +75,7 @@ func (r *recursion) delta(s *host.State) (d delta, unobserved error) {
 		return d, err
 	}
 	d.obstacle = g.missing
-	spared := map[string]bool{}
+	kept := map[string]bool{}
 	for _, name := range d.names() {
 		if name == top {
 			continue
@@ -85,8 +85,8 @@ func (r *recursion) delta(s *host.State) (d delta, unobserved error) {
 			unobserved = err
 		}
 		old := d.entries[name]
-		if spared[parent(name)] || d.isMount(name) || managed && !r.guards[name] {
-			spared[name] = true
+		if kept[parent(name)] || d.isMount(name) || managed && !r.guards[name] {
+			kept[name] = true
 			continue
 		}
 		if r.purged && !managed && parent(name) == top && (old.is(host.File) || old.is(host.Link)) {

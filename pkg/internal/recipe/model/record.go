@@ -122,7 +122,7 @@ func (e *expander) encodeFields(d *draft, at string) json.RawMessage {
 		if f.Value.Kind == value.Null {
 			continue
 		}
-		// Filled in, the values that a skipped resource is excused would be faults.
+		// A skipped resource may name values that do not exist, so filling them in would fail.
 		if m, _ := d.shape.Member(f.Name); m.Expression {
 			f.Value = condition(f.Value)
 		} else if d.Spec != kind.Spec(skipped{}) {

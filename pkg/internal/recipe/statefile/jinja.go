@@ -37,8 +37,8 @@ func (l *loader) literal(v value.Value) value.Value {
 	return v
 }
 
-// blameJinja replaces the advice to quote {{ }}, which would not help here.
-func blameJinja(err error) error {
+// explainJinja replaces the advice to quote {{ }}, which would not help here.
+func explainJinja(err error) error {
 	var all []error
 	for _, p := range diag.Problems(err) {
 		if p.Message == document.UnquotedBraces {

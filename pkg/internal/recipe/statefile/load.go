@@ -93,7 +93,7 @@ func (l *loader) visit(path string) error {
 func (l *loader) read(path, absolute string) error {
 	doc, err := l.files.Load(path)
 	if err != nil {
-		return blameJinja(err)
+		return explainJinja(err)
 	}
 	if err := cmp.Or(recipe.RefusePlaybook(doc), l.recognise(path, doc)); err != nil {
 		return err

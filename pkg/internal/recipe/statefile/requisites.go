@@ -58,8 +58,8 @@ func (l *loader) index() index {
 	return all
 }
 
-// tie is a link that several members get, once all are known to be within the limit.
-type tie struct {
+// pendingLink is a link that several members get, once all are known to be within the limit.
+type pendingLink struct {
 	members []*member
 	link    model.Link
 }
@@ -67,7 +67,7 @@ type tie struct {
 // link resolves every requisite, once all states are known.
 func (l *loader) link() {
 	all, edges := l.index(), 0
-	var ties []tie
+	var pending []pendingLink
 	for _, s := range l.states {
 		for _, p := range s.parameters.Fields {
 			name, isReversed := strings.CutSuffix(p.Name, reversed)
@@ -89,13 +89,13 @@ func (l *loader) link() {
 						return
 					}
 					if len(to.members) > 0 { // or else its own fault has been reported
-						ties = append(ties, tie{from.members, model.Link{Kind: kind, To: text(to.label, written.At)}})
+						pending = append(pending, pendingLink{from.members, model.Link{Kind: kind, To: text(to.label, written.At)}})
 					}
 				}
 			}
 		}
 	}
-	for _, t := range ties {
+	for _, t := range pending {
 		for _, m := range t.members {
 			m.Links = append(m.Links, t.link)
 		}

@@ -61,7 +61,7 @@ func (l *list) command() usage.Command {
 }
 
 func (l *list) run(paths []string) error {
-	found, err := survey(paths, l.Recipes)
+	found, err := findSecrets(paths, l.Recipes)
 	if err != nil {
 		return err
 	}

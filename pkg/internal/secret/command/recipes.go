@@ -35,7 +35,7 @@ func (l *listing) addRecipe(path string) error {
 		}
 		l.Recipes = append(l.Recipes, member)
 		for _, use := range uses {
-			e := l.add(nearby(use.Path))
+			e := l.add(relativeToWorkingDir(use.Path))
 			e.ReferencedBy = append(e.ReferencedBy, reference{member, use.User})
 		}
 	}
@@ -54,7 +54,7 @@ func (l *listing) addInventory(path string, doc value.Value) error {
 	l.Recipes = append(l.Recipes, path)
 	for _, setting := range inv.Settings() {
 		if file, ok := setting.SecretPath(); ok {
-			e := l.add(nearby(model.Locate(filepath.Dir(path), file)))
+			e := l.add(relativeToWorkingDir(model.Locate(filepath.Dir(path), file)))
 			e.ReferencedBy = append(e.ReferencedBy, reference{path, setting.Place()})
 		}
 	}
@@ -103,8 +103,8 @@ func recipeError(path string, err error) error {
 	return fmt.Errorf("cannot tell which secrets %s uses: %w", path, &diag.Problems(err)[0])
 }
 
-// nearby shortens an absolute path that is under the working directory.
-func nearby(path string) string {
+// relativeToWorkingDir shortens an absolute path that is under the working directory.
+func relativeToWorkingDir(path string) string {
 	if here, err := filepath.Abs("."); err == nil {
 		if short, err := filepath.Rel(here, path); err == nil && filepath.IsLocal(short) {
 			return short

@@ -18,9 +18,9 @@ func touch(t *testing.T, path string) {
 	}
 }
 
-func wantSurvey(t *testing.T, dir string, secrets int, truncated bool) {
+func wantFound(t *testing.T, dir string, secrets int, truncated bool) {
 	t.Helper()
-	l, err := survey([]string{dir}, nil)
+	l, err := findSecrets([]string{dir}, nil)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -32,9 +32,9 @@ func wantSurvey(t *testing.T, dir string, secrets int, truncated bool) {
 func TestASearchSaysWhenItStoppedDescending(t *testing.T) {
 	dir := t.TempDir()
 	touch(t, dir+strings.Repeat("/d", maxDepth)+"/deepest.age")
-	wantSurvey(t, dir, 1, false)
+	wantFound(t, dir, 1, false)
 	touch(t, dir+strings.Repeat("/d", maxDepth+1)+"/beyond.age")
-	wantSurvey(t, dir, 1, true)
+	wantFound(t, dir, 1, true)
 }
 
 func TestASearchSaysWhenItStoppedCounting(t *testing.T) {
@@ -46,9 +46,9 @@ func TestASearchSaysWhenItStoppedCounting(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	wantSurvey(t, dir, maxFiles, false)
+	wantFound(t, dir, maxFiles, false)
 	touch(t, filepath.Join(dir, "beyond.age"))
-	wantSurvey(t, dir, maxFiles, true)
+	wantFound(t, dir, maxFiles, true)
 }
 
 func TestANamedLinkToNothingIsListed(t *testing.T) {
@@ -56,5 +56,5 @@ func TestANamedLinkToNothingIsListed(t *testing.T) {
 	if err := os.Symlink("gone", link); err != nil {
 		t.Fatal(err)
 	}
-	wantSurvey(t, link, 1, false)
+	wantFound(t, link, 1, false)
 }

@@ -17,8 +17,8 @@ const (
 	maxFiles = 10_000
 )
 
-// survey finds the secrets under paths, and those that the recipes name.
-func survey(paths, recipes []string) (*listing, error) {
+// findSecrets finds the secrets under paths, and those that the recipes name.
+func findSecrets(paths, recipes []string) (*listing, error) {
 	l := &listing{Command: "secrets list", Secrets: []*entry{}, Recipes: []string{}, byFile: map[string]*entry{}}
 	if len(paths) == 0 {
 		paths = []string{"."}
