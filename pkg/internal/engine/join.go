@@ -46,10 +46,9 @@ func (a *applier) performJoined(entries []*flying, joined change.Joinable) {
 	a.state.Assume(new(host.Predictions))
 	var members []*flying
 	var nodes []*model.Node
-	var debts []string
 	for _, f := range entries {
 		if f.steps != nil {
-			members, nodes, debts = append(members, f), append(nodes, f.node), append(debts, a.namesCausedBy(f.node)...)
+			members, nodes = append(members, f), append(nodes, f.node)
 		}
 	}
 	first := members[0]
