@@ -14,7 +14,7 @@ tree_begin() {
 	[ -n "$2" ] || return 0
 	# The run has tidied the tree's top, but BASE may be a mount below that.
 	# shellcheck disable=SC2034 # enter_stage uses it
-	sweep && tidy "$tree_base" && dir=$tree_base && enter "$tree_base" && enter_stage && make_private || return
+	sweep && tidy "$tree_base" && dir=$tree_base && enter "$tree_base" && enter_stage || return
 	mkdir new held && chmod 00700 new && exec 4<. || return
 	! command -v setfacl >/dev/null || setfacl -k new 2>/dev/null
 	if has_selinux; then part selinux; fi

@@ -24,6 +24,8 @@ var (
 	runScript string
 	//go:embed edit.sh
 	editScript string
+	//go:embed batch.sh
+	batchScript string
 	//go:embed inherit.sh
 	inheritScript string
 	//go:embed uutils.sh
@@ -80,6 +82,7 @@ type Changer struct {
 	stage string
 	// edited holds the directories of the edits since the last [Changer.Finish].
 	edited map[string]bool
+	batch  batch
 }
 
 // lockWaitSeconds is how long a second apply waits for the first.
@@ -108,7 +111,7 @@ func NewChanger(session *shell.Session, lock *shell.Call, self host.Identity) (*
 	}
 	c := &Changer{session: session, self: self, edited: map[string]bool{}}
 	c.stage = ".sinter-" + strconv.Itoa(self.UID) + "." + rand.Text()[:12]
-	c.call("configure", self.StateDir(), c.stage, flag(self.UID == 0))
+	c.call("configure", self.StateDir(), c.stage, flag(self.UID == 0), ownerOperand(self.UID, self.GID))
 	return c, nil
 }
 

@@ -8,17 +8,17 @@
 
 block=1048576
 
-# configure STATE STAGE ROOT names the state directory and the private directories.
+# configure STATE STAGE ROOT OWN names the state directory, the private directories, and our user and group.
 configure() {
-	# shellcheck disable=SC2034 # ledger.sh and backup.sh use it
-	state=$1
+	# shellcheck disable=SC2034 # the other scripts use them
+	state=$1 own=$4
 	stage=$2 root=$3 halted='' stages='' stage_count=0
 }
 
 # edit DIRECTORY NAME STAMP DEBTS UNDO RECORD SIZE OPERATION ARG... runs one
 # edit, unless an earlier one failed. SIZE bytes of content follow the request.
 edit() {
-	dir=$1 name=$2 stamp=$3 debts=$4 undo=$5 record=$6 unread=$7 incurred='' beside=''
+	dir=$1 name=$2 stamp=$3 debts=$4 undo=$5 record=$6 unread=$7 incurred='' beside='' content=''
 	shift 7
 	if [ -n "$halted" ]; then
 		status=76
@@ -70,7 +70,12 @@ enter_stage() {
 	fi
 	enter "${dir%/}/$stage" || return
 	[ -O . ] || return 77
-	[ -z "$fresh" ] || make_private
+	# Whoever owns the directory above could give this one's name to another of ours, which would lack the file.
+	if [ -n "$fresh" ]; then
+		make_private && true >"${stage#.}"
+	else
+		[ ! -L "${stage#.}" ] && [ -O "${stage#.}" ] || return 77
+	fi
 }
 
 # make_private closes the new directory that we are in, and fails if anyone got in first.
@@ -100,10 +105,12 @@ set_metadata() {
 	chmod -- "$3" "$1"
 }
 
-# receive writes the content to ./NAME, flushed, and sets $digest.
+# receive writes the content to ./NAME, flushed, and sets $digest. In a batch it has arrived already.
 receive() {
 	size=$unread
-	if [ "$size" -gt "$block" ]; then
+	if [ -n "$content" ]; then
+		print_content "$content" | dd of="./$name" bs="$block" conv=fsync status=none && digest=$(sha256sum <"./$name")
+	elif [ "$size" -gt "$block" ]; then
 		receive_blocks 5<&0 8>"./$name" && [ "$(stat -c %s -- "./$name")" = "$size" ]
 	else
 		unread=0

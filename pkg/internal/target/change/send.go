@@ -30,14 +30,14 @@ type Ledger struct {
 }
 
 // Send starts an edit, and returns the function that waits for its end.
-// Edits go out in runs, each ended by [Changer.Finish].
+// Edits go out in runs, each ended by [Changer.Finish]. Until then, some may be held back.
 func (c *Changer) Send(e *Edit, ledger Ledger) func() error {
-	request := shell.Request{Function: "edit", Size: e.Size(), Patience: e.patience(), Args: []string{
-		e.Old.Dir(), e.Old.Name(), e.Old.Stamp,
-		strings.Join(ledger.Debts, " "), ledger.Undo, string(ledger.Record),
-		strconv.FormatInt(e.Size(), 10), e.operation(),
-	}}
-	request.Args = append(request.Args, c.operands(e)...)
+	if mayBatch(e) {
+		c.edited[e.Old.Dir()] = true
+		return c.hold(e, ledger)
+	}
+	c.sendBatch()
+	request := c.request(e, ledger)
 	var validation *run
 	if e.Validate != nil {
 		beside, checked, err := c.validation(e)
@@ -60,19 +60,39 @@ func (c *Changer) Send(e *Edit, ledger Ledger) func() error {
 	return func() error { return c.outcome(e, call, validation) }
 }
 
+// request asks for an edit that does all its own work.
+func (c *Changer) request(e *Edit, ledger Ledger) shell.Request {
+	return shell.Request{
+		Function: "edit", Size: e.Size(), Patience: e.patience(),
+		Args: slices.Concat(editArgs(e, ledger, e.Size()), []string{e.operation()}, c.operands(e)),
+	}
+}
+
+// editArgs are the arguments of the function edit that precede the operation.
+func editArgs(e *Edit, ledger Ledger, payload int64) []string {
+	return []string{
+		e.Old.Dir(), e.Old.Name(), e.Old.Stamp,
+		strings.Join(ledger.Debts, " "), ledger.Undo, string(ledger.Record), strconv.FormatInt(payload, 10),
+	}
+}
+
 // refuse fails an edit on the controller, and stops the run on the target as a failure there would.
 func (c *Changer) refuse(e *Edit, cause error) func() error {
 	c.call("edit", "/", "", "", "", "", "", "0", "false")
 	return func() error { return Untouched(fmt.Errorf("cannot %s: %w", doing(e), cause)) }
 }
 
+// modeOperand has five digits, or chmod would leave a directory's setgid bit alone.
+func modeOperand(mode host.Mode) string { return fmt.Sprintf("%05o", uint32(mode)) }
+
+func ownerOperand(uid, gid int) string { return fmt.Sprintf("+%d:+%d", uid, gid) }
+
 func (c *Changer) operands(e *Edit) []string {
-	// Five digits, or chmod would leave a directory's setgid bit alone.
-	mode := fmt.Sprintf("%05o", uint32(e.New.Mode))
+	mode := modeOperand(e.New.Mode)
 	if e.DefaultMode {
 		mode = "<" + mode
 	}
-	owner := fmt.Sprintf("+%d:+%d", e.New.UID, e.New.GID)
+	owner := ownerOperand(e.New.UID, e.New.GID)
 	switch e.operation() {
 	case "put":
 		return []string{e.Content.Digest, owner, mode}
@@ -180,10 +200,14 @@ func Advise(cause string, self host.Identity) string {
 	return cause
 }
 
+// flushPatience is how long a disk may take over all that waits to be written to it.
+const flushPatience = time.Hour
+
 // Finish ends a run of edits: it clears away what was staged, flushes the
 // directories, and lets edits run again after a failure.
 func (c *Changer) Finish() func() error {
-	call := c.session.Send(shell.Request{Function: "finish", Args: slices.Sorted(maps.Keys(c.edited)), Patience: time.Hour})
+	c.sendBatch()
+	call := c.session.Send(shell.Request{Function: "finish", Args: slices.Sorted(maps.Keys(c.edited)), Patience: flushPatience})
 	clear(c.edited)
 	return func() error {
 		_, err := await(call, "flush the change to disk")

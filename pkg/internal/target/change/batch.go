@@ -1,0 +1,169 @@
+package change
+
+import (
+	"bytes"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/sinter/sinter/pkg/internal/target/shell"
+)
+
+const (
+	// maxBatchedFile is the largest file that the shell holds in a variable.
+	maxBatchedFile = 32 << 10
+	// maxBatchBytes is as much as the watchdog lets arrive without seeing a file grow.
+	maxBatchBytes = 1 << 20
+	// maxBatchEdits keeps the names well inside the kernel's bound on a command's arguments.
+	maxBatchEdits = 256
+	// minFollowers is how many renames must be saved to pay for the processes that move entries together.
+	minFollowers = 4
+)
+
+// batch holds back edits of the common sort, so that those of a directory can be staged together.
+type batch struct {
+	edits []*batched
+	paths map[string]bool
+	bytes int
+}
+
+type batched struct {
+	*Edit
+	ledger Ledger
+	// line is a file's content as batch_begin takes it, and number says which line that is.
+	line   []byte
+	number int
+	// call is nil until the batch is sent.
+	call *shell.Call
+}
+
+// staged is the entry's path in the private directory.
+func (b *batched) staged() string { return "./" + b.Old.Name() }
+
+// mayBatch reports whether an edit makes a small file, a directory or a link, under a name that all tools print as it is.
+func mayBatch(e *Edit) bool {
+	name := e.Old.Name()
+	if !utf8.ValidString(name) || strings.ContainsFunc(name, func(r rune) bool { return r == '\\' || unicode.IsControl(r) }) {
+		return false
+	}
+	switch e.operation() {
+	case "put":
+		return e.Validate == nil && e.Content.Held() != nil && e.Size() <= maxBatchedFile
+	case "make_directory":
+		// An account other than root can move only a directory that it may write to.
+		return e.New.Mode&0o200 != 0
+	case "make_link":
+		return true
+	}
+	return false
+}
+
+// hold adds an edit to the batch, and returns the function that waits for its end.
+func (c *Changer) hold(e *Edit, ledger Ledger) func() error {
+	held := &batched{Edit: e, ledger: ledger}
+	if e.Content != nil {
+		held.line = contentLine(e.Content.Held())
+	}
+	if b := c.batch; b.paths[e.Old.Path] || len(b.edits) == maxBatchEdits || b.bytes+len(held.line) > maxBatchBytes {
+		c.sendBatch()
+	}
+	if c.batch.paths == nil {
+		c.batch.paths = map[string]bool{}
+	}
+	c.batch.edits, c.batch.bytes = append(c.batch.edits, held), c.batch.bytes+len(held.line)
+	c.batch.paths[e.Old.Path] = true
+	return func() error {
+		if held.call == nil {
+			c.sendBatch()
+		}
+		return c.outcome(e, held.call, nil)
+	}
+}
+
+// contentLine spells any bytes in printable ASCII. The sign in front keeps an empty file from being an empty line.
+func contentLine(content []byte) []byte {
+	line := append(make([]byte, 0, len(content)+len(content)/8+2), '=')
+	for _, b := range content {
+		switch {
+		case b == '\n':
+			line = append(line, `\n`...)
+		case b < ' ' || b > '~' || b == '\\':
+			line = append(line, '\\', '0', '0'+b>>6, '0'+b>>3&7, '0'+b&7)
+		default:
+			line = append(line, b)
+		}
+	}
+	return append(line, '\n')
+}
+
+// sendBatch sends the edits in their order. A directory's entries are staged
+// just before the first of them lands, since an earlier edit may make the directory.
+func (c *Changer) sendBatch() {
+	edits := c.batch.edits
+	if c.batch = (batch{}); len(edits) == 0 {
+		return
+	}
+	if len(edits) == 1 {
+		request := c.request(edits[0].Edit, edits[0].ledger)
+		if edits[0].Content != nil {
+			request.Payload = bytes.NewReader(edits[0].Content.Held())
+		}
+		edits[0].call = c.session.Send(request)
+		return
+	}
+	unstaged := groupBy(edits, func(b *batched) string { return b.Old.Dir() })
+	c.sendContents(unstaged)
+	for i, followed := 0, 0; i < len(edits); i++ {
+		b := edits[i]
+		if together := unstaged[b.Old.Dir()]; together != nil {
+			c.stageTogether(together)
+			delete(unstaged, b.Old.Dir())
+		}
+		var followers []*batched
+		if i >= followed {
+			followers = followersOf(b, edits[i+1:])
+			followed = i + 1 + len(followers)
+		}
+		landing := []string{"land_staged", strconv.Itoa(b.number), strings.Join(stagedPaths(followers), "\n"), b.operation()}
+		b.call = c.session.Send(shell.Request{
+			Function: "batch_edit", Patience: b.patience(),
+			Args: slices.Concat(editArgs(b.Edit, b.ledger, 0), landing, c.operands(b.Edit)),
+		})
+	}
+}
+
+// sendContents numbers the files so that those of a directory follow each other, and begins the batch.
+func (c *Changer) sendContents(byDirectory map[string][]*batched) {
+	var lines bytes.Buffer
+	count := 0
+	for _, dir := range slices.Sorted(maps.Keys(byDirectory)) {
+		for _, b := range byDirectory[dir] {
+			if b.Content != nil {
+				count++
+				lines.Write(b.line)
+				b.number, b.line = count, nil
+			}
+		}
+	}
+	c.session.Define(batchScript)
+	c.session.Send(shell.Request{Function: "batch_begin", Args: []string{strconv.Itoa(lines.Len())}, Payload: &lines, Size: int64(lines.Len())})
+}
+
+// followersOf returns the next edits if one process may land them with the first:
+// they are new in the same directory, and need nothing more on the disk beforehand.
+func followersOf(first *batched, next []*batched) []*batched {
+	differs := func(b *batched) bool {
+		return b.Old.Exists() || b.Old.Dir() != first.Old.Dir() || b.ledger.Undo != "" ||
+			len(b.ledger.Debts) > 0 && !slices.Equal(b.ledger.Debts, first.ledger.Debts)
+	}
+	if end := slices.IndexFunc(next, differs); end >= 0 {
+		next = next[:end]
+	}
+	if differs(first) || len(next) < minFollowers {
+		return nil
+	}
+	return next
+}

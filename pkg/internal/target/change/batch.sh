@@ -1,0 +1,153 @@
+# shellcheck shell=sh
+# Staging the entries of many edits together, with a few processes for all of them.
+#
+# This only works ahead. Each edit still checks its own path, writes its own ledger and
+# lands in its turn. If any staging fails, all of it is dropped, and each edit does its
+# own work, so the failure is reported for the edit that it belongs to.
+
+# batch_begin SIZE reads the contents of the batch's files, one to a line as printf's %b takes them.
+batch_begin() {
+	batch_good=yes batch_landed=0
+	[ "$1" != 0 ] || return 0
+	{ lines=$(take "$1"); } 8<&-
+	spaces=$IFS IFS=${nl:?} n=0
+	set -f
+	# shellcheck disable=SC2034 # eval uses it
+	for line in $lines; do
+		n=$((n + 1))
+		eval "content_$n=\${line#=}"
+	done
+	set +f
+	IFS=$spaces lines=''
+}
+
+# print_content NUMBER prints one of those. Printf is built in, so the content is in no process's arguments.
+print_content() {
+	eval "printf %b \"\${content_$1:-}\""
+}
+
+# ahead FUNCTION ARG... does one part of the staging.
+ahead() {
+	[ -n "$batch_good" ] && [ -z "${halted:-}" ] || return 0
+	"$@" >/dev/null 2>&1 && return
+	batch_good=''
+	sweep
+}
+
+# stage_in DIRECTORY moves into its private directory, where the parts that follow work.
+stage_in() {
+	# shellcheck disable=SC2034 # copy_file would take the last edit's
+	dir=$1 stamp=''
+	enter "$dir" && enter_stage
+}
+
+has_no_default_acl() {
+	find_default_acl && [ -z "$acl_mode" ]
+}
+
+# stage_files FIRST DIGESTS PATH... writes the contents from number FIRST on. DIGESTS is what sha256sum must say of them.
+stage_files() {
+	n=$1 digests=$2
+	shift 2
+	for staged; do
+		print_content "$n" >"$staged" || return
+		n=$((n + 1))
+	done
+	[ "$(sha256sum -- "$@")" = "$digests" ]
+}
+
+# stage_owner OWNER PATH... needs no process for what is ours already. The tests -O and -G would follow a link.
+stage_owner() {
+	owner=$1
+	shift
+	if [ "$owner" = "${own:?}" ]; then
+		for staged; do
+			shift
+			if [ -L "$staged" ] || [ ! -O "$staged" ] || [ ! -G "$staged" ]; then set -- "$@" "$staged"; fi
+		done
+	fi
+	[ $# = 0 ] || chown -h -- "$owner" "$@"
+}
+
+# stage_attributes OLD... carries over the ACLs and extended attributes of files that will be replaced. It follows no link.
+stage_attributes() {
+	for old; do
+		[ -f "$old" ] && [ ! -L "$old" ] || return
+	done
+	if can_mislead_tools ..; then
+		for old; do copy_file "$old" "${old#.}" --attributes-only --preserve=mode,xattr || return; done
+	else
+		cp -P --attributes-only --preserve=mode,xattr -t . -- "$@" || return
+	fi
+	for old; do
+		[ -f "${old#.}" ] && [ ! -L "${old#.}" ] || return
+	done
+}
+
+# stage_labels TYPE PATH... labels entries as their edits would.
+stage_labels() {
+	has_selinux || return 0
+	type=$1
+	shift
+	for staged; do
+		if { [ "$type" = file ] && [ -f ".$staged" ]; } || { [ "$type" = lnk_file ] && [ -L ".$staged" ]; }; then
+			keep_label "$staged" ".$staged"
+		else
+			label "$staged" "${dir%/}${staged#.}" "$type"
+		fi || return
+	done
+}
+
+# stage_flush PATH... For many files, one commit of the file system's journal takes the place of one
+# each. They are then flushed all the same, since only that reports a failed write everywhere.
+stage_flush() {
+	[ $# -lt 32 ] || sync -f .
+	flush "$@"
+}
+
+# batch_edit ARG... is edit, unless the entry has landed with one before it.
+batch_edit() {
+	if [ "$batch_landed" = 0 ]; then edit "$@"; else batch_landed=$((batch_landed - 1)); fi
+}
+
+# land_staged CONTENT FOLLOWERS OPERATION ARG... lands what was staged or, failing that, runs the operation.
+# FOLLOWERS are the paths of the next edits, one to a line, if those may land with this one.
+land_staged() {
+	# shellcheck disable=SC2034 # edit.sh uses it
+	content=$1 followers=$2
+	shift 2
+	if [ -z "$batch_good" ]; then
+		"$@"
+		return
+	fi
+	enter_stage || return
+	[ -e "./${name:?}" ] || [ -L "./$name" ] || return 77
+	if [ -n "$followers" ] && has_gnu_coreutils; then
+		spaces=$IFS IFS=$nl
+		set -f
+		# shellcheck disable=SC2086 # a list of paths
+		set -- $followers
+		set +f
+		IFS=$spaces
+		prepare "../$name" || return
+		move_new "./$name" "$@"
+		if [ ! -e "./$name" ] && [ ! -L "./$name" ]; then
+			for staged; do
+				if [ -e "$staged" ] || [ -L "$staged" ]; then break; fi
+				batch_landed=$((batch_landed + 1))
+			done
+			return 0
+		fi
+	fi
+	land "./$name"
+}
+
+# move_new PATH... moves entries up, in order, and stops at the first that fails or whose name is taken.
+# GNU's mv would go on, so it is given a pipe without a reader for its first complaint or question,
+# and dies of that. The loop waits for the reader to go, and proves that such a write is fatal here.
+move_new() {
+	{
+		(while echo; do :; done)
+		[ $? = 141 ] && exec mv -i -t .. -- "$@" 2>&1
+	} </dev/null 2>/dev/null | true
+}
