@@ -40,7 +40,7 @@ func verbs() []verb {
 		{command.Command(), command.Main},
 		{mcp.Command(), mcp.Main},
 		{listing.Command(), listing.Main},
-		factsVerb(), runVerb(),
+		factsVerb(), runVerb(), captureVerb(),
 		schemaVerb(), initVerb(),
 	}
 }

@@ -16,6 +16,9 @@ import (
 // MaxRecipients bounds the keys that one file is encrypted to.
 const MaxRecipients = 256
 
+// ErrNoRecipients says that no recipients.txt governs a folder.
+var ErrNoRecipients = errors.New("there are no recipients (give -r or --passphrase, or put a recipients.txt in the output's folder or above it in its Git repository)")
+
 // ParseRecipient reads one public key. Its errors go on from a name for the key, and never quote it.
 func ParseRecipient(text string) (age.Recipient, error) {
 	switch text = strings.TrimSpace(text); {
@@ -46,7 +49,7 @@ func ParseRecipient(text string) (age.Recipient, error) {
 func FindRecipients(dir string) (path string, recipients []age.Recipient, err error) {
 	path, ok := nearest(dir, "recipients.txt")
 	if !ok {
-		return "", nil, errors.New("there are no recipients (give -r or --passphrase, or put a recipients.txt in the output's folder or above it in its Git repository)")
+		return "", nil, ErrNoRecipients
 	}
 	if recipients, err = readRecipients(path); err != nil {
 		return "", nil, fmt.Errorf("cannot use %s: %w", path, err)
