@@ -93,6 +93,23 @@ func TestRandomTreesAreAppliedAndReverted(t *testing.T) {
 	}
 }
 
+// So many names are digested in two halves, and take several runs of each tool.
+func TestATreeOfThousandsOfFiles(t *testing.T) {
+	t.Parallel()
+	w := harness.New(t)
+	h := w.Host()
+	for i := range 2000 {
+		w.Write(fmt.Sprintf("source/d%d/%0100d", i%2, i), fmt.Sprint(i))
+	}
+	w.Write("r.yaml", recipeOf("{id: t, type: tree, with: {path: /srv/t, source: source, purge: true}}"))
+	w.Sinter("apply", "r.yaml", "--host", "lab1", "--sudo").Want(0).Says("add: and 1982 more")
+	h.Run("cd /srv/t; for f in d0/*; do echo x >$f; done; echo x >d1/$(printf %0100d 1); chmod 600 d1/*; cp -r d1 d2")
+	w.Sinter("apply", "r.yaml", "--host", "lab1", "--sudo").Want(0).Says("change: and 1980 more", "remove: and 981 more")
+	if treeListing(t, h.Root()+"/srv/t") != treeListing(t, w.Path("source")) {
+		t.Error("the host differs from the source")
+	}
+}
+
 func TestTheDeployGuideRunsAsWritten(t *testing.T) {
 	t.Parallel()
 	w := harness.New(t)

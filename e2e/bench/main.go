@@ -23,7 +23,7 @@ type bench struct {
 	runs        int
 	ansibleRuns int
 
-	speed, growth, scaleRows []string // the rows of the tables so far
+	speed, growth, scaleRows, tree []string // the rows of the tables so far
 }
 
 var rows = []struct {
@@ -37,6 +37,8 @@ var rows = []struct {
 	{"first10", (*bench).first10},
 	{"fleet", (*bench).fleet},
 	{"large", (*bench).large},
+	{"trees", (*bench).trees},
+	{"tree100k", (*bench).largeTree},
 	{"resources", (*bench).moreResources},
 	{"alternating", (*bench).moreCommands},
 	{"hosts", (*bench).moreHosts},
@@ -90,6 +92,7 @@ func main() {
 	printTable("Case | Link | Sinter | Unit | Ratio | Target | Ansible | Trips | Forks | Memory", b.speed)
 	printTable("Growth | Small | Ten times as much | Ratio | Target | Memory", b.growth)
 	printTable("Scale | Sinter | Logins | Ratio | Target | Resolve | Host stage | Render", b.scaleRows)
+	printTable(treeHeading, b.tree)
 }
 
 func choose(list string, valid []string) []string {

@@ -42,8 +42,9 @@ func (s samples) over(unit samples) float64 {
 }
 
 // memory is the worst of all runs.
-func (s samples) memory() string {
-	const limit = 64
+func (s samples) memory() string { return s.memoryWithin(64) }
+
+func (s samples) memoryWithin(limit float64) string {
 	peak := float64(slices.MaxFunc(s, func(a, b sample) int { return a.memory - b.memory }).memory) * 1024 / 1e6
 	return fmt.Sprintf("%.0f MB%s", peak, missed(peak >= limit))
 }

@@ -5,6 +5,8 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"net/http"
+	"net/http/httptest"
 	"os"
 	"path/filepath"
 	"strings"
@@ -130,6 +132,7 @@ func TestRecipeTextReadsNoControllerFile(t *testing.T) {
 	for _, body := range []string{
 		"include: [PATH]",
 		file("source: PATH"),
+		"resources: [{id: a, type: tree, with: {path: /a, source: {git: PATH}}}]",
 		file("content: {secret: private.yaml}"),
 		file("content: {ref: {file: PATH, pointer: /vars/v}}"),
 		"resources: [{id: a, type: template, with: {path: /a, source: PATH, engine: jinja}}]",
@@ -153,6 +156,16 @@ func TestRecipeTextReadsNoControllerFile(t *testing.T) {
 			t.Errorf("%s\nwithout the file: %s\nwith it: %s", body, without, with)
 		}
 		os.Remove(path)
+	}
+}
+
+func TestRecipeTextFetchesNothing(t *testing.T) {
+	server := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) { t.Error("a request arrived") }))
+	defer server.Close()
+	session := connect(t, newServer(nil))
+	for _, from := range []string{`{url: "URL", sha256: ` + strings.Repeat("a", 64) + `}`, `{git: "URL"}`} {
+		recipe := "version: 1\nresources: [{id: a, type: tree, with: {path: /a, source: " + strings.Replace(from, "URL", server.URL, 1) + "}}]"
+		wantAll(t, call(t, session, "sinter_plan", `{"manifest": %s, "target": "debian12"}`, recipe), "cannot use a source")
 	}
 }
 

@@ -1,11 +1,13 @@
 package tree
 
 import (
+	"bufio"
 	"bytes"
 	"encoding/hex"
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"path"
 	"strconv"
 
@@ -57,15 +59,15 @@ func (r *recordedEntry) entry() (*entry, error) {
 	return e, err
 }
 
-func encodeItems(items []item) *bytes.Buffer {
-	var list bytes.Buffer
-	lines := json.NewEncoder(&list)
-	// These types all encode.
+// encodeItems leaves a failure to write for the reader to notice. The types all encode.
+func encodeItems(w io.Writer, items []item) {
+	buffered := bufio.NewWriterSize(w, 64<<10)
+	defer buffered.Flush()
+	lines := json.NewEncoder(buffered)
 	lines.Encode(recordHeader{recordVersion})
 	for _, it := range items {
 		lines.Encode(recordedItem{[]byte(it.name), recorded(it.old), recorded(it.new)})
 	}
-	return &list
 }
 
 var errUnreadableRecord = errors.New("its list of changes is damaged, or is that of a later Sinter")
@@ -93,9 +95,17 @@ func decodeItems(list []byte) (items []item, err error) {
 
 // record writes the list of changes, before any of them.
 func (u *update) record(t change.Target) error {
-	list := encodeItems(u.items)
+	// The list is encoded twice rather than held.
+	var size byteCount
+	encodeItems(&size, u.items)
+	list, w := io.Pipe()
+	defer list.Close()
+	go func() {
+		encodeItems(w, u.items)
+		w.Close()
+	}()
 	err := u.outcome(t.Call(scripts, shell.Request{
-		Function: "tree_record", Args: []string{t.Saved, strconv.Itoa(list.Len())}, Payload: list, Size: int64(list.Len()), Patience: patience,
+		Function: "tree_record", Args: []string{t.Saved, strconv.FormatInt(int64(size), 10)}, Payload: list, Size: int64(size), Patience: patience,
 	})())
 	if err != nil {
 		return fmt.Errorf("cannot write to the state directory %s: %w", u.self.StateDir(), err)

@@ -29,8 +29,9 @@ func TestAListOfChangesOfVersion1Opens(t *testing.T) {
 			t.Errorf("got %q: %+v to %+v", it.name, it.old, it.new)
 		}
 	}
-	if written := encodeItems(want).String(); written != string(list) {
-		t.Errorf("the format has changed, and needs a new version:\n%s", written)
+	var written strings.Builder
+	if encodeItems(&written, want); written.String() != string(list) {
+		t.Errorf("the format has changed, and needs a new version:\n%s", &written)
 	}
 	for _, damaged := range []string{strings.Replace(string(list), `"version":1`, `"version":2`, 1), string(list[:len(list)-9]), `{"version":1}{"name":"Li4veA=="}`} {
 		if _, err := decodeItems([]byte(damaged)); err == nil {

@@ -3,7 +3,6 @@ package tree
 import (
 	"bytes"
 	_ "embed"
-	"encoding/hex"
 	"errors"
 	"fmt"
 	"iter"
@@ -52,7 +51,7 @@ func describeRequest(dir string, names iter.Seq[string], limit int64, since stri
 	list := nameList(names)
 	return shell.Request{
 		Function: "tree_describe", Args: []string{dir, strconv.FormatInt(limit, 10), since, strconv.Itoa(list.Len())},
-		Payload: list, Size: int64(list.Len()), Limit: maxReply, Patience: patience,
+		Payload: list, Size: int64(list.Len()), Sink: newListingParser(nil), Limit: maxReply, Patience: patience,
 	}
 }
 
@@ -62,9 +61,9 @@ func describeRequest(dir string, names iter.Seq[string], limit int64, since stri
 // every file. Later ones read it again unless its inode and change time show that nothing has touched it since.
 func describing(names iter.Seq[string], limit int64) *host.Probe[listing] {
 	earlier := map[string]listing{}
-	probe := listingProbe(nil, func(dir string) shell.Request { return describeRequest(dir, names, limit, earlier[dir].settled()) })
+	probe := listingProbe(func(dir string) shell.Request { return describeRequest(dir, names, limit, earlier[dir].settled()) })
 	probe.Parse = func(_ *host.State, r shell.Reply, dirs []string, answer func(string, listing, error)) {
-		l, err := parseListing(r, nil)
+		l, err := listingOf(r)
 		before, looked := earlier[dirs[0]]
 		delete(earlier, dirs[0])
 		for name, e := range l.entries {
@@ -110,103 +109,21 @@ func walking(unentered []string, known func(name string) bool) *host.Probe[listi
 	for _, name := range unentered[:min(len(unentered), maxTests)] {
 		tests = append(tests, "-o", "-path", "./"+globQuoter.Replace(name))
 	}
-	return listingProbe(known, func(dir string) shell.Request {
-		return shell.Request{Function: "tree_walk", Args: append([]string{dir}, tests...), Limit: maxReply, Patience: patience}
+	return listingProbe(func(dir string) shell.Request {
+		return shell.Request{Function: "tree_walk", Args: append([]string{dir}, tests...), Sink: newListingParser(known), Limit: maxReply, Patience: patience}
 	})
 }
 
-func listingProbe(known func(string) bool, request func(dir string) shell.Request) *host.Probe[listing] {
+func listingProbe(request func(dir string) shell.Request) *host.Probe[listing] {
 	return &host.Probe[listing]{
 		Script: scanScript, Batch: 1, ReadsFiles: true,
 		Request: func(_ *host.State, dirs []string) shell.Request { return request(dirs[0]) },
 		Parse: func(_ *host.State, r shell.Reply, dirs []string, answer func(string, listing, error)) {
-			l, err := parseListing(r, known)
+			l, err := listingOf(r)
 			answer(dirs[0], l, err)
 		},
 		Empty: func(dir string) listing { return listing{real: dir} },
 	}
-}
-
-// parseListing reads find's records and, mixed in with them, the digests of the files that it has marked.
-// Those are matched by their order, because not every sha256sum prints a name as it is.
-func parseListing(r shell.Reply, known func(string) bool) (listing, error) {
-	if complaints := r.Text("complaints"); complaints != "" {
-		first, _, _ := strings.Cut(complaints, "\n")
-		return listing{}, errors.New(first)
-	}
-	real, _ := r.Part("real")
-	l := listing{real: string(real), entries: map[string]*entry{}}
-	data, _ := r.Part("entries")
-	var undigested []*entry
-	for len(data) > 0 {
-		var record, target []byte
-		record, data, _ = bytes.Cut(data, []byte{0})
-		if sum, _, _ := bytes.Cut(record, []byte(" ")); len(sum) == hex.EncodedLen(len(source.Digest{})) && len(undigested) > 0 {
-			if _, err := hex.Decode(undigested[0].Digest[:], sum); err != nil {
-				return l, errGarbled
-			}
-			undigested = undigested[1:]
-			continue
-		}
-		target, data, _ = bytes.Cut(data, []byte{0})
-		record, read := bytes.CutPrefix(record, []byte("#"))
-		name, e, ok := parseRecord(string(record))
-		if !ok {
-			return l, errGarbled
-		}
-		if read {
-			undigested = append(undigested, e)
-		}
-		if e.Target = string(target); known == nil || e.closed || !known(name) {
-			l.entries[strings.Clone(name)] = e
-		}
-		if len(l.entries) > source.MaxEntries+1 {
-			return l, fmt.Errorf("it has more than %d entries, which is the limit for one tree (exclude some, or name a smaller tree)", source.MaxEntries)
-		}
-	}
-	if len(undigested) > 0 {
-		return l, errGarbled
-	}
-	return l, nil
-}
-
-// types holds find's letters.
-var types = map[string]host.Type{
-	"f": host.File, "d": host.Directory, "l": host.Link, "p": "FIFO", "s": "socket", "c": "character device", "b": "block device",
-}
-
-func parseRecord(record string) (name string, e *entry, ok bool) {
-	e, ok = new(entry), true
-	record, e.closed = strings.CutPrefix(record, "!")
-	word := func() (w string) {
-		w, record, _ = strings.Cut(record, " ")
-		return w
-	}
-	number := func(text string, base, bits int) uint64 {
-		n, err := strconv.ParseUint(text, base, bits)
-		ok = ok && err == nil
-		return n
-	}
-	e.Type = types[word()]
-	e.Mode, e.UID, e.GID = host.Mode(number(word(), 8, 12)), int(number(word(), 10, 32)), int(number(word(), 10, 32))
-	e.Size, e.device, e.inode = int64(number(word(), 10, 63)), number(word(), 10, 64), number(word(), 10, 64)
-	seconds, fraction, _ := strings.Cut(word(), ".")
-	e.changed = int64(number(seconds, 10, 63)*1e9 + number((fraction + "000000000")[:9], 10, 63))
-	if e.Type != host.File {
-		e.Size = 0
-	}
-	name, relative := strings.CutPrefix(record, "./")
-	return name, e, ok && relative && e.Type != "" && isName(name)
-}
-
-// isName reports whether a name stays inside its tree.
-func isName(name string) bool {
-	for element := range strings.SplitSeq(name, "/") {
-		if element == "" || element == "." || element == ".." {
-			return name == top
-		}
-	}
-	return true
 }
 
 // tools says of each program whether the target lacks it.

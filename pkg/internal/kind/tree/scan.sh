@@ -18,11 +18,6 @@ tree_read() {
 	{ tree_names=$(dd bs=64K count="$1" iflag=count_bytes,fullblock status=none | base64); } 8<&-
 }
 
-# tree_each COMMAND... runs a command on the names that were read.
-tree_each() {
-	printf %s "$tree_names" | base64 -d | xargs -0r "$@"
-}
-
 # tree_open DIRECTORY enters it, and says where that has led.
 tree_open() {
 	cd -P -- "$1" 2>/dev/null && cd -P /proc/self/cwd || return
@@ -32,7 +27,7 @@ tree_open() {
 
 # tree_list COMMAND... sends what a command prints, and then its complaints about anything but absence.
 tree_list() {
-	part entries
+	part sink
 	complaints=$("$@" 2>&1 >&7 | sed '/^find: .*: No such file or directory$/d; /^find: .*: Not a directory$/d')
 	part complaints
 	printf %.2000s "$complaints"
@@ -43,8 +38,18 @@ tree_list() {
 tree_describe() {
 	tree_read "$4"
 	tree_open "$1" || return 0
+	if [ "$4" -gt 16384 ]; then tree_list tree_in_halves "$2" "$3"; else tree_list tree_find p "$2" "$3"; fi
+}
+
+# tree_in_halves LIMIT SINCE digests on two processors. Tail holds one half's output until that has ended, so the two never mix.
+tree_in_halves() {
+	tree_find '2~2p' "$@" | tail -c 1000000000 | { tree_find '1~2p' "$@"; cat; }
+}
+
+# tree_find SHARE LIMIT SINCE works on the names that the sed command SHARE prints.
+tree_find() {
 	# shellcheck disable=SC2016 # the inner shell's own parameters
-	tree_list tree_each sh -c 'format=$1 limit=$2 since=$3; shift 3
+	printf %s "$tree_names" | base64 -d | sed -zn "$1" | xargs -0r sh -c 'format=$1 limit=$2 since=$3; shift 3
 		exec find "$@" -maxdepth 0 -type f -size "-${limit}c" ${since:+-newerct "@$since"} -printf "#$format" -exec sha256sum -z -- {} + -o -printf "$format"
 	' sh "$tree_format" "$2" "$3"
 }

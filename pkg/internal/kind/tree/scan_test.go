@@ -11,7 +11,11 @@ import (
 )
 
 func replyOf(records ...string) shell.Reply {
-	return shell.Reply{Parts: []shell.Part{{Label: "real", Data: []byte("/t")}, {Label: "entries", Data: []byte(strings.Join(records, ""))}}}
+	parser := newListingParser(nil)
+	for piece := range slices.Chunk([]byte(strings.Join(records, "")+"\n"), 7) {
+		parser.Write(piece)
+	}
+	return shell.Reply{Parts: []shell.Part{{Label: "real", Data: []byte("/t")}}, Sink: parser}
 }
 
 // fileRecord is find's record of a file, after the mark that says whether it is read.
@@ -52,7 +56,7 @@ func FuzzListing(f *testing.F) {
 	f.Add(fileRecord("", "../b", 1, 1))
 	f.Add(fileRecord("#", "undigested", 1, 1))
 	f.Fuzz(func(t *testing.T, reply string) {
-		l, _ := parseListing(replyOf(reply), nil)
+		l, _ := listingOf(replyOf(reply))
 		for name := range l.entries {
 			if !filepath.IsLocal(name) || filepath.Clean(name) != name {
 				t.Errorf("%q is not a name in the tree", name)

@@ -105,7 +105,7 @@ func (b *batch) check(dir string, items []item, limit int64, verdict func(it ite
 			if err != nil {
 				return err
 			}
-			l, err := parseListing(r, nil)
+			l, err := listingOf(r)
 			for i := 0; i < len(some) && err == nil; i++ {
 				err = verdict(some[i], l.entries[b.staged(some[i].name)])
 			}

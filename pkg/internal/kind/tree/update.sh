@@ -35,6 +35,11 @@ tree_with() {
 	tree_step "$@"
 }
 
+# tree_each COMMAND... runs a command on the names that were read.
+tree_each() {
+	printf %s "${tree_names:-}" | base64 -d | xargs -0r "$@"
+}
+
 # tree_inherit gives the staged mirrors of directories the default ACLs of the real ones.
 tree_inherit() {
 	command -v setfacl >/dev/null && enter "$tree_base" || return 0

@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"io"
 	"strconv"
 	"strings"
 )
@@ -17,7 +18,12 @@ type Reply struct {
 	Status int
 	// Parts are the sections in order. The first has no label.
 	Parts []Part
+	// Sink is that of the request.
+	Sink io.Writer
 }
+
+// sinkLabel names the section that goes to a request's sink.
+const sinkLabel = "sink"
 
 // Part is one section of a reply.
 type Part struct {
@@ -43,9 +49,9 @@ func (r Reply) Text(label string) string {
 
 // readReply reads up to and including the mark that carries the status. Each
 // mark starts a line, and the newline before it belongs to the mark.
-func readReply(in *bufio.Reader, mark string, limit int) (Reply, error) {
+func readReply(in *bufio.Reader, mark string, limit int, sink io.Writer) (Reply, error) {
 	const partCost = 64 // keeps a flood of empty sections within the limit too
-	reply := Reply{Parts: []Part{{}}}
+	reply := Reply{Parts: []Part{{}}, Sink: sink}
 	prefix := []byte(mark + " ")
 	for left, atLineStart := limit, true; ; {
 		line, err := in.ReadSlice('\n')
@@ -58,7 +64,11 @@ func readReply(in *bufio.Reader, mark string, limit int) (Reply, error) {
 		current := &reply.Parts[len(reply.Parts)-1]
 		label, marked := bytes.CutPrefix(line, prefix)
 		if !atLineStart || !marked {
-			current.Data = append(current.Data, line...)
+			if sink != nil && current.Label == sinkLabel {
+				sink.Write(line)
+			} else {
+				current.Data = append(current.Data, line...)
+			}
 			atLineStart = err == nil
 			continue
 		}

@@ -35,6 +35,9 @@ type Request struct {
 	// Without one, the function has no input, so nothing that it starts can read other requests.
 	Payload io.Reader
 	Size    int64
+	// Sink, if set, is written the section "sink" as it arrives, with a newline after it, so that a large reply is never held.
+	// It must keep its own errors.
+	Sink io.Writer
 	// Limit bounds the reply in bytes. Zero means 8 MiB.
 	Limit int
 	// Patience is how long the work may take, beyond the five minutes that any
@@ -48,6 +51,7 @@ type Call struct {
 	function string
 	patience time.Duration
 	limit    int
+	sink     io.Writer
 	done     chan struct{}
 	reply    Reply
 	err      error
@@ -89,7 +93,7 @@ type Session struct {
 
 // Send writes a request and returns without waiting for its reply.
 func (s *Session) Send(r Request) *Call {
-	call := &Call{function: r.Function, patience: s.patience + r.Patience, limit: r.Limit, done: make(chan struct{})}
+	call := &Call{function: r.Function, patience: s.patience + r.Patience, limit: r.Limit, sink: r.Sink, done: make(chan struct{})}
 	if call.limit == 0 {
 		call.limit = defaultReplyLimit
 	}
@@ -198,7 +202,7 @@ func (s *Session) receive(in *bufio.Reader) {
 	for call := range s.calls {
 		if broken == nil {
 			s.awaited.Store(call)
-			call.reply, broken = readReply(in, s.mark, call.limit)
+			call.reply, broken = readReply(in, s.mark, call.limit, call.sink)
 			s.awaited.Store(nil)
 		}
 		if broken != nil {

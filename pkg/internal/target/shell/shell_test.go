@@ -36,7 +36,7 @@ func FuzzAReplyIsReadWithinItsLimit(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, data []byte) {
 		const limit = 1000
-		reply, err := readReply(bufio.NewReaderSize(bytes.NewReader(data), 16), "M", limit)
+		reply, err := readReply(bufio.NewReaderSize(bytes.NewReader(data), 16), "M", limit, nil)
 		if err != nil {
 			return
 		}
