@@ -16,7 +16,7 @@ func (r *Run) check(u *uses, unknown bool) error {
 	defer func(sensitive bool) { r.Sensitive, r.spelling = sensitive, false }(r.Sensitive)
 	return r.try(func() {
 		for _, n := range u.filters {
-			if family := builtin.Family(n.IsTest); r.Dialect == object.Strict && !family.Has(n.Name) {
+			if family := builtin.Family(n.IsTest); !family.Has(n.Name) {
 				r.at = n.NameAt
 				object.Fail("%s", family.Explain(n.Name))
 			}

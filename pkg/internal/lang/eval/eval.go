@@ -129,6 +129,7 @@ func NewTemplate(dialect object.Dialect, main *Source, others []*Source) *Templa
 	for _, other := range others {
 		t.uses.include(other)
 	}
+	t.uses.dropRepeats()
 	return t
 }
 

@@ -65,6 +65,21 @@ func (u *uses) include(source *Source) {
 	u.visit(source.Body, use{})
 }
 
+// dropRepeats keeps the first of the paths that are alike, since each rendering goes through them all.
+func (u *uses) dropRepeats() {
+	type likeness struct {
+		words string
+		use
+	}
+	seen := map[likeness]bool{}
+	u.paths = slices.DeleteFunc(u.paths, func(p path) (repeated bool) {
+		key := likeness{strings.Join(p.words, "\x00"), p.use}
+		repeated, seen[key] = seen[key], true
+		return repeated
+	})
+	u.paths = slices.Clone(u.paths)
+}
+
 // step returns the word that n adds to the expression before it, or no expression if it spells none.
 func step(n parse.Node) (before parse.Node, word string) {
 	switch n := n.(type) {
@@ -142,7 +157,10 @@ func (u *uses) visitChildren(n parse.Node, how use) {
 			first, rest = needed, needed
 		}
 	case *parse.Filter:
-		if u.filters = append(u.filters, n); builtin.AsksIfDefined(n.Name) {
+		if u.dialect == object.Strict { // a template's have been checked when it was loaded
+			u.filters = append(u.filters, n)
+		}
+		if builtin.AsksIfDefined(n.Name) {
 			first.asked = true
 		} else if u.dialect == object.Strict || !n.IsTest && !slices.Contains(forgiving, n.Name) {
 			first = needed
