@@ -60,6 +60,11 @@ func Member(e *object.Env, v object.Value, name string, called bool) object.Valu
 	if v.Kind == object.Map && (called || e.Dialect == object.Ansible) && methodsOf()[v.Kind].table[name] != nil {
 		return Attribute(e, v, name)
 	}
+	if v.Kind == object.Map {
+		if found := v.Entries().Get(object.Text(name)); found.Kind != object.Missing {
+			return found
+		}
+	}
 	if v.Kind == object.List && e.Dialect == object.Strict {
 		if i, err := strconv.ParseUint(name, 10, 32); err == nil {
 			return e.Index(v, int64(i))
@@ -122,7 +127,8 @@ func (c *call) dig(v, key object.Value) object.Value {
 	if found := Item(c.Env, v.Defined(), key); found.Kind != object.Missing {
 		return found
 	}
+	e, name := c.Env, c.name
 	return object.Absent(func() string {
-		return "an item lacks the attribute " + c.Show(c.Str(key)) + " that " + c.name + " names (check its spelling, or first use selectattr with 'defined')"
+		return "an item lacks the attribute " + e.Show(e.Str(key)) + " that " + name + " names (check its spelling, or first use selectattr with 'defined')"
 	})
 }

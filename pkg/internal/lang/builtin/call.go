@@ -3,6 +3,7 @@ package builtin
 import (
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/sinter/sinter/pkg/internal/lang/object"
 )
@@ -43,7 +44,7 @@ func newFunction(name string, d definition) *function {
 	return f
 }
 
-// call is a function with what it is given.
+// call is a function with what it is given. It is used again afterwards, so no result may keep it.
 type call struct {
 	*object.Env
 	*function
@@ -54,8 +55,11 @@ type call struct {
 	more object.Arguments
 }
 
+var spareCalls = sync.Pool{New: func() any { return new(call) }}
+
 func (f *function) call(e *object.Env, in object.Value, given object.Arguments) object.Value {
-	c := &call{Env: e, function: f, in: in, args: make([]object.Value, len(f.parameters))}
+	c := spareCalls.Get().(*call)
+	c.Env, c.function, c.in, c.args = e, f, in, slices.Grow(c.args, len(f.parameters))[:len(f.parameters)]
 	if c.more.Positional = given.Positional[copy(c.args[:f.positional], given.Positional):]; len(c.more.Positional) > 0 && !f.takesMore {
 		c.fail("takes at most %d arguments with no name", f.positional)
 	}
@@ -81,6 +85,9 @@ func (f *function) call(e *object.Env, in object.Value, given object.Arguments) 
 	e.Scan(size)
 	result := f.run(c)
 	e.Copy(len(result.Text))
+	clear(c.args)
+	*c = call{args: c.args[:0]}
+	spareCalls.Put(c)
 	return result
 }
 

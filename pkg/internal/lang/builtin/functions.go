@@ -91,9 +91,9 @@ func cycler(c *call) object.Value {
 }
 
 func joiner(c *call) object.Value {
-	next := object.Text("")
+	next, separator := object.Text(""), c.valueArg(0, object.Text(", "))
 	return Method(func() (current object.Value) {
-		current, next = next, c.valueArg(0, object.Text(", "))
+		current, next = next, separator
 		return current
 	})
 }

@@ -69,8 +69,9 @@ func (c *call) copied() object.Value {
 }
 
 func (c *call) nothing() object.Value {
+	name := c.name
 	return object.Absent(func() string {
-		return c.name + " finds no item: the list is empty (use the default filter, or test it first)"
+		return name + " finds no item: the list is empty (use the default filter, or test it first)"
 	})
 }
 

@@ -118,10 +118,15 @@ func (v Value) Same(other Value) bool {
 // Defined returns v, and fails if it is undefined.
 func (v Value) Defined() Value {
 	if v.Kind == Undefined {
-		Fail("%s", v.ref.(func() string)())
+		failUndefined(v.ref)
 	}
 	return v
 }
+
+// failUndefined stands apart so that [Value.Defined] is inlined.
+//
+//go:noinline
+func failUndefined(why any) { Fail("%s", why.(func() string)()) }
 
 // Describe names the type of v for a message. An undefined value fails instead, since that is the real fault.
 func (v Value) Describe() string {
