@@ -16,6 +16,8 @@ type Partial struct {
 	LeftOut  int `json:"left_out"`
 	// Waiting lists those left out that a change to a selected one makes due. The target remembers that for a later apply.
 	Waiting []Waiting `json:"waiting,omitempty"`
+	// SensitivePaths lists the paths that sensitive resources among those left out write to. No diff of them is shown.
+	SensitivePaths []json.RawMessage `json:"sensitive_paths,omitempty"`
 }
 
 // Kind returns [KindPartial].

@@ -40,13 +40,7 @@ func Expect(program *model.Program, sources model.Sources, secrets *redact.Secre
 	for _, value := range program.SensitiveTexts(sources) {
 		secrets.Learn(value)
 	}
-	for _, n := range program.Nodes {
-		for _, c := range n.Spec.Claims() {
-			if n.Sensitive && c.Writes() {
-				history.sensitive = append(history.sensitive, c)
-			}
-		}
-	}
+	history.sensitive = append(history.sensitive, program.SensitiveClaims()...)
 }
 
 // noteRivals records the paths that a node owns, and notes an earlier owner that wants one otherwise.

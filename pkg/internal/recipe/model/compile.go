@@ -42,7 +42,7 @@ func Compile(files *document.Files, records Records) (*Program, error) {
 			c.readResource(d, &records.Resources[i])
 		}
 	}
-	c.readWaiting(d, records.Partial)
+	c.readPartial(d, records.Partial)
 	if d.changed != nil {
 		return nil, d.changed
 	}

@@ -8,6 +8,8 @@ import (
 	"github.com/sinter/sinter/pkg/internal/kind/service"
 	"github.com/sinter/sinter/pkg/internal/lang/expr"
 	"github.com/sinter/sinter/pkg/internal/syntax/diag"
+	"github.com/sinter/sinter/pkg/internal/syntax/value"
+	"github.com/sinter/sinter/pkg/internal/target/host"
 	"github.com/sinter/sinter/pkg/stream"
 )
 
@@ -21,6 +23,9 @@ func (e *expander) partialRecord(kept []*draft) *stream.Partial {
 	for _, d := range e.drafts {
 		if !d.leftOut || d.off {
 			continue
+		}
+		for _, claim := range d.sensitiveClaims() {
+			record.SensitivePaths = append(record.SensitivePaths, encode(value.Text(claim.Name)))
 		}
 		waiting := stream.Waiting{ID: d.ID, LoopIndex: d.LoopIndex}
 		unit, restarts := d.Spec.(kind.Service)
@@ -55,10 +60,13 @@ func (e *expander) keeps(l Link) bool {
 	return slices.ContainsFunc(targets, func(d *draft) bool { return !d.leftOut })
 }
 
-// readWaiting gives each node the keys of the resources that were left out, and that a change to it makes due.
-func (c *compiler) readWaiting(dec *decoder, record *stream.Partial) {
+// readPartial takes in what matters of the resources that were left out. Each node gets the keys of those that a change to it makes due.
+func (c *compiler) readPartial(dec *decoder, record *stream.Partial) {
 	if record == nil {
 		return
+	}
+	for _, path := range c.readPaths(dec, "a sensitive path", record.SensitivePaths) {
+		c.program.leftOutSensitive = append(c.program.leftOutSensitive, kind.PathClaim(path, host.File))
 	}
 	for _, waiting := range record.Waiting {
 		n := &Node{Subject: stream.Subject{ID: waiting.ID, LoopIndex: waiting.LoopIndex}, scope: c.scopeOf(waiting.ID)}

@@ -20,6 +20,8 @@ type Program struct {
 	Backup   []string
 	// Named lists the paths that a purge must leave: those of the nodes, and of resources that were left out.
 	Named []string
+	// leftOutSensitive holds the paths of the sensitive resources that a partial run leaves out.
+	leftOutSensitive []kind.Claim
 
 	// scopes holds the recipe itself, and then each use of a component.
 	scopes []*scope

@@ -2,6 +2,7 @@ package model
 
 import (
 	"cmp"
+	"encoding/json"
 	"fmt"
 	"maps"
 	"slices"
@@ -131,20 +132,25 @@ func (r reading) pin(store *pin.Store, sensitive bool) (stream.File, error) {
 	return pinned, err
 }
 
+func (c *compiler) readPaths(d *decoder, what string, encoded []json.RawMessage) (paths []string) {
+	d.begin(&Node{scope: c.root})
+	for _, raw := range encoded {
+		var path kind.Path
+		v, err := d.decode(raw)
+		if err == nil {
+			err = field.Decode(what, v, &path)
+		}
+		c.report(err)
+		paths = append(paths, string(path))
+	}
+	return paths
+}
+
 func (c *compiler) readFiles(d *decoder, record *stream.Files) {
 	if record == nil {
 		return
 	}
-	d.begin(&Node{scope: c.root})
-	for _, raw := range record.Named {
-		var path kind.Path
-		v, err := d.decode(raw)
-		if err == nil {
-			err = field.Decode("a named path", v, &path)
-		}
-		c.report(err)
-		c.program.Named = append(c.program.Named, string(path))
-	}
+	c.program.Named = append(c.program.Named, c.readPaths(d, "a named path", record.Named)...)
 	c.program.commits = map[string]stream.Commit{}
 	for _, pinned := range record.Commits {
 		if c.program.commits[pinned.Resource] = pinned; !source.IsCommit(pinned.ID) {

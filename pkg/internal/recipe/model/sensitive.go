@@ -2,8 +2,10 @@ package model
 
 import (
 	"path"
+	"slices"
 	"strings"
 
+	"github.com/sinter/sinter/pkg/internal/kind"
 	"github.com/sinter/sinter/pkg/internal/lang/expr"
 	"github.com/sinter/sinter/pkg/internal/syntax/value"
 )
@@ -55,6 +57,22 @@ func (p *Program) SensitiveTexts(sources Sources) []string {
 		}
 	}
 	return all
+}
+
+// SensitiveClaims lists the paths that the recipe's sensitive resources write to, whether or not those are part of the run.
+func (p *Program) SensitiveClaims() []kind.Claim {
+	claims := slices.Clone(p.leftOutSensitive)
+	for _, n := range p.Nodes {
+		claims = append(claims, n.sensitiveClaims()...)
+	}
+	return claims
+}
+
+func (n *Node) sensitiveClaims() []kind.Claim {
+	if !n.Sensitive {
+		return nil
+	}
+	return slices.DeleteFunc(n.Spec.Claims(), func(c kind.Claim) bool { return !c.Writes() })
 }
 
 // eachSensitiveField visits the sensitive texts in a node's evaluated fields.
