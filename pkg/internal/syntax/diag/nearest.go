@@ -6,7 +6,7 @@ import (
 )
 
 // maxListed is the most names that a hint spells out.
-const maxListed = 16
+const maxListed = 24
 
 // Hint tells someone who typed name what is valid instead. It is meant to be
 // appended to a message, and is empty when it has nothing to offer.
