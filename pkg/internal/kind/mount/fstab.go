@@ -38,11 +38,15 @@ func unescape(field string) string {
 
 func (e *entry) fields() []string { return []string{e.Device, e.Path, e.FSType, e.Options} }
 
+// credential finds the options in which cifs, ceph and the like take a password.
+var credential = regexp.MustCompile(`(^|,)(pass|passwd|password2?|secret)=(?:[^,]|,,)*`)
+
+// String is the entry as a report shows it. Even an audit does, so it leaves out a password.
 func (e *entry) String() string {
 	if e == nil {
 		return "no line"
 	}
-	return e.Device + " " + e.FSType + " " + e.Options
+	return e.Device + " " + e.FSType + " " + credential.ReplaceAllString(e.Options, "$1$2=...")
 }
 
 // parseLine returns nil for a blank line or a comment.

@@ -45,3 +45,10 @@ func FuzzFstab(f *testing.F) {
 }
 
 type deviceField = device
+
+func TestAReportOfALineLeavesOutItsPassword(t *testing.T) {
+	listed := listedAt([]byte("//nas/share /srv/share cifs user=ann,password=hun,,ter2,ro 0 0\n"), "/srv/share")
+	if got, want := listed.String(), "//nas/share cifs user=ann,password=...,ro"; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
