@@ -4,6 +4,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -17,13 +18,16 @@ var (
 	docsRecipe   = regexp.MustCompile(`(?m)^(resources:|\[\[resources\]\])`)
 	docsHosts    = regexp.MustCompile(`(?m)^hosts:`)
 	docsSource   = regexp.MustCompile(`\bsource(?::| =) "?([\w./-]+)["\s,}]`)
+	docsPacking  = regexp.MustCompile(`(?m)^\$ (echo .* && tar czf .*)$`)
+	docsKey      = regexp.MustCompile(`\bkey: ([\w./-]+\.asc)\b`)
 	docsSecret   = regexp.MustCompile(`\bsecret(?::| =) "?([\w./-]+)["\s,}]`)
 )
 
 func TestEveryRecipeInTheManualValidates(t *testing.T) {
 	t.Parallel()
 	pages, _ := filepath.Glob(filepath.Join(harness.Checkout(), "docs/*.md"))
-	for _, page := range append(pages, filepath.Join(harness.Checkout(), "README.md")) {
+	guides, _ := filepath.Glob(filepath.Join(harness.Checkout(), "docs/guides/*.md"))
+	for _, page := range slices.Concat(pages, guides, []string{filepath.Join(harness.Checkout(), "README.md")}) {
 		t.Run(filepath.Base(page), func(t *testing.T) {
 			t.Parallel()
 			text, err := os.ReadFile(page)
@@ -49,6 +53,11 @@ func docsValidate(t *testing.T, page string) {
 			files = append(files, file{"unnamed.yaml", text})
 		}
 	}
+	if files != nil {
+		for _, packing := range docsPacking.FindAllStringSubmatch(page, -1) {
+			w.Sh(packing[1]).Want(0)
+		}
+	}
 	for _, f := range files {
 		// A page may show one file at several stages.
 		w.Write(f.name, f.text)
@@ -68,7 +77,7 @@ func docsValidate(t *testing.T, page string) {
 	}
 }
 
-// docsSupply makes the sources and secrets that a recipe names and its page does not show.
+// docsSupply makes the sources, keys and secrets that a recipe names and its page does not show.
 func docsSupply(t *testing.T, w *harness.Workspace, name, recipe string) {
 	missing := func(pattern *regexp.Regexp) (paths []string) {
 		for _, use := range pattern.FindAllStringSubmatch(recipe, -1) {
@@ -80,6 +89,9 @@ func docsSupply(t *testing.T, w *harness.Workspace, name, recipe string) {
 		return paths
 	}
 	missing(docsSource)
+	for _, path := range missing(docsKey) {
+		w.Write(path, w.Read(filepath.Join(harness.Checkout(), "e2e/testdata/repository-key.asc")))
+	}
 	for _, path := range missing(docsSecret) {
 		harness.Need(t, "age")
 		w.Run(w.Command("sh", "-c", `echo text | age -r "$(age-keygen | age-keygen -y)" >"$0"`, path)).Want(0)

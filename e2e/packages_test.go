@@ -50,11 +50,13 @@ func TestTheManualsPackagesAndAccountsConverge(t *testing.T) {
 	packagesExample(t, w, "packages.md", "packages.yaml")
 	packagesConverge(t, w, "packages.yaml", 4)
 	h.Run(`tree --version && make --version && logrotate --version && [ "$(apt-mark showhold)" = hello ] && [ ! -e /etc/nanorc ]`)
-	packagesExample(t, w, "accounts.md", "accounts.yaml")
-	packagesConverge(t, w, "accounts.yaml", 2)
+	for _, name := range []string{"group.yaml", "user.yaml"} {
+		packagesExample(t, w, "accounts.md", name)
+		packagesConverge(t, w, name, 1)
+	}
 	packagesExample(t, w, "accounts.md", "keys.yaml")
 	packagesConverge(t, w, "keys.yaml", 2)
-	h.Run(`[ "$(id -Gn ana)" = 'ana deploy' ] && [ "$(ssh-keygen -lf /home/backups/.ssh/authorized_keys | wc -l)" = 2 ]`)
+	h.Run(`[ "$(id -Gn ana)" = 'ana adm' ] && getent group deploy && [ "$(ssh-keygen -lf /home/backups/.ssh/authorized_keys | wc -l)" = 2 ]`)
 }
 
 const signedRepository = `apt-get -qq --no-install-recommends install gpg gpg-agent apt-utils >/dev/null
