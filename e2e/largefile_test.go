@@ -52,3 +52,24 @@ END
 	}
 	h.Run(`[ "$(cat /srv/huge)" = small ] && cmp -n 17M /srv/large /dev/zero`)
 }
+
+func TestALargeFileIsDigestedAgainOnlyIfItIsTouchedAfterItLands(t *testing.T) {
+	t.Parallel()
+	w := harness.New(t)
+	h := w.Host()
+	h.Run(`printf '#!/bin/sh\necho "$*" >>/run/digested\nexec /usr/bin/sha256sum "$@"\n' >/usr/local/bin/sha256sum; chmod +x /usr/local/bin/sha256sum`)
+	if err := os.Truncate(w.Write("large", ""), 17<<20); err != nil {
+		t.Fatal(err)
+	}
+	w.Write("r.yaml", recipeOf(`{id: large, type: file, with: {path: /srv/large, source: large}}`))
+	apply := []string{"apply", "r.yaml", "--host", "lab1", "--sudo"}
+	w.Sinter(apply...).Want(0)
+	h.Run("cmp -n 17M /srv/large /dev/zero; [ -s /run/digested ]; ! grep /srv/large /run/digested")
+
+	// The size stays, and in the second case the time of modification too.
+	const overwrite = "printf x | dd of=/srv/large conv=notrunc status=none"
+	for tool, meddle := range map[string]string{"mv": overwrite, "sync": "touch -r /srv/large /run/time; " + overwrite + "; touch -r /run/time /srv/large"} {
+		h.Run("rm /srv/large /usr/local/bin/*; cat >/usr/local/bin/" + tool + " <<'END'\n#!/bin/sh\n/usr/bin/" + tool + " \"$@\" || exit\nsleep 0.05; " + meddle + "\nEND\nchmod +x /usr/local/bin/*")
+		w.Sinter(apply...).Want(5).Says("the change did not last")
+	}
+}

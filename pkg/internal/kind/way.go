@@ -23,7 +23,7 @@ func MakeWay(s *host.State, place host.Place, allowed bool) ([]change.Step, host
 	parent := place.Parent
 	for _, dir := range place.Missing {
 		parent = host.Entry{Path: dir, Type: host.Directory, Metadata: Inherited(s, parent, NewDirectoryMode(parent))}
-		steps = append(steps, &change.Edit{Old: host.Entry{Path: dir, Type: host.Absent}, New: parent, Incidental: true, DefaultMode: true})
+		steps = append(steps, &change.Edit{Old: host.Entry{Path: dir, Type: host.Absent}, New: parent, Exposed: place.Exposed, Incidental: true, DefaultMode: true})
 	}
 	return steps, parent, nil
 }

@@ -2,7 +2,6 @@ package change
 
 import (
 	"bytes"
-	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -23,7 +22,7 @@ const (
 	minFollowers = 4
 )
 
-// batch holds back edits of the common sort, so that those of a directory can be staged together.
+// batch holds back edits of the common sort, so that they can be staged together.
 type batch struct {
 	edits []*batched
 	paths map[string]bool
@@ -43,10 +42,11 @@ type batched struct {
 // staged is the entry's path in the private directory.
 func (b *batched) staged() string { return "./" + b.Old.Name() }
 
-// mayBatch reports whether an edit makes a small file, a directory or a link, under a name that all tools print as it is.
+func (b *batched) replacesFile() bool { return b.Content != nil && b.Old.Exists() }
+
+// mayBatch reports whether an edit makes a small file, a directory or a link, at a path that all tools print as it is.
 func mayBatch(e *Edit) bool {
-	name := e.Old.Name()
-	if !utf8.ValidString(name) || strings.ContainsFunc(name, func(r rune) bool { return r == '\\' || unicode.IsControl(r) }) {
+	if p := e.Old.Path; !utf8.ValidString(p) || strings.ContainsFunc(p, func(r rune) bool { return r == '\\' || unicode.IsControl(r) }) {
 		return false
 	}
 	switch e.operation() {
@@ -99,8 +99,7 @@ func contentLine(content []byte) []byte {
 	return append(line, '\n')
 }
 
-// sendBatch sends the edits in their order. A directory's entries are staged
-// just before the first of them lands, since an earlier edit may make the directory.
+// sendBatch sends the edits in their order, with the staging of each group before its first.
 func (c *Changer) sendBatch() {
 	edits := c.batch.edits
 	if c.batch = (batch{}); len(edits) == 0 {
@@ -114,20 +113,20 @@ func (c *Changer) sendBatch() {
 		edits[0].call = c.session.Send(request)
 		return
 	}
-	unstaged := groupBy(edits, func(b *batched) string { return b.Old.Dir() })
+	unstaged := stagingGroups(edits)
 	c.sendContents(unstaged)
 	for i, followed := 0, 0; i < len(edits); i++ {
 		b := edits[i]
-		if together := unstaged[b.Old.Dir()]; together != nil {
-			c.stageTogether(together)
-			delete(unstaged, b.Old.Dir())
+		if len(unstaged) > 0 && unstaged[0][0] == b {
+			c.stageTogether(unstaged[0])
+			unstaged = unstaged[1:]
 		}
 		var followers []*batched
 		if i >= followed {
 			followers = followersOf(b, edits[i+1:])
 			followed = i + 1 + len(followers)
 		}
-		landing := []string{"land_staged", strconv.Itoa(b.number), strings.Join(stagedPaths(followers), "\n"), b.operation()}
+		landing := []string{"land_staged", strconv.Itoa(b.number), strings.Join(each(followers, (*batched).staged), "\n"), b.operation()}
 		b.call = c.session.Send(shell.Request{
 			Function: "batch_edit", Patience: b.patience(),
 			Args: slices.Concat(editArgs(b.Edit, b.ledger, 0), landing, c.operands(b.Edit)),
@@ -135,17 +134,15 @@ func (c *Changer) sendBatch() {
 	}
 }
 
-// sendContents numbers the files so that those of a directory follow each other, and begins the batch.
-func (c *Changer) sendContents(byDirectory map[string][]*batched) {
+// sendContents numbers the files so that those of a group follow each other, and begins the batch.
+func (c *Changer) sendContents(groups [][]*batched) {
 	var lines bytes.Buffer
 	count := 0
-	for _, dir := range slices.Sorted(maps.Keys(byDirectory)) {
-		for _, b := range byDirectory[dir] {
-			if b.Content != nil {
-				count++
-				lines.Write(b.line)
-				b.number, b.line = count, nil
-			}
+	for _, b := range slices.Concat(groups...) {
+		if b.Content != nil {
+			count++
+			lines.Write(b.line)
+			b.number, b.line = count, nil
 		}
 	}
 	c.session.Define(batchScript)

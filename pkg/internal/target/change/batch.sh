@@ -34,15 +34,27 @@ ahead() {
 	sweep
 }
 
-# stage_in DIRECTORY moves into its private directory, where the parts that follow work.
+# make_stages DIRECTORY... does at once what enter_stage does on first use. No other account controls the way to these.
+make_stages() {
+	for dir; do
+		shift
+		enter "$dir" || return
+		[ -d "${stage:?}" ] || { note_stage && set -- "$@" "${dir%/}/$stage"; }
+	done
+	[ $# != 0 ] || return 0
+	mkdir -m 700 -- "$@" && modes=$(stat -c %a -- "$@") || return
+	for mode in $modes; do
+		[ "${mode#2}" = 700 ] || return
+	done
+	for made; do true >"$made/${stage#.}" || return; done
+}
+
+# stage_in DIRECTORY [INHERITS] moves into its private directory. With INHERITS, it fails if that has a default ACL.
 stage_in() {
 	# shellcheck disable=SC2034 # copy_file would take the last edit's
 	dir=$1 stamp=''
-	enter "$dir" && enter_stage
-}
-
-has_no_default_acl() {
-	find_default_acl && [ -z "$acl_mode" ]
+	enter "$dir" && enter_stage || return
+	[ -z "${2:-}" ] || { find_default_acl && [ -z "$acl_mode" ]; }
 }
 
 # stage_files FIRST DIGESTS PATH... writes the contents from number FIRST on. DIGESTS is what sha256sum must say of them.
@@ -69,8 +81,9 @@ stage_owner() {
 	[ $# = 0 ] || chown -h -- "$owner" "$@"
 }
 
-# stage_attributes OLD... carries over the ACLs and extended attributes of files that will be replaced. It follows no link.
+# stage_attributes DIRECTORY OLD... carries over the ACLs and extended attributes of files that will be replaced. It follows no link.
 stage_attributes() {
+	stage_in "$1" && shift || return
 	for old; do
 		[ -f "$old" ] && [ ! -L "$old" ] || return
 	done
@@ -84,13 +97,13 @@ stage_attributes() {
 	done
 }
 
-# stage_labels TYPE PATH... labels entries as their edits would.
+# stage_labels DIRECTORY PATH... labels entries as their edits would.
 stage_labels() {
 	has_selinux || return 0
-	type=$1
-	shift
+	stage_in "$1" && shift || return
 	for staged; do
-		if { [ "$type" = file ] && [ -f ".$staged" ]; } || { [ "$type" = lnk_file ] && [ -L ".$staged" ]; }; then
+		if [ -L "$staged" ]; then type=lnk_file; elif [ -d "$staged" ]; then type=dir; else type='file'; fi
+		if [ -L ".$staged" ] || { [ "$type" = file ] && [ -f ".$staged" ]; }; then
 			keep_label "$staged" ".$staged"
 		else
 			label "$staged" "${dir%/}${staged#.}" "$type"
@@ -98,11 +111,17 @@ stage_labels() {
 	done
 }
 
-# stage_flush PATH... For many files, one commit of the file system's journal takes the place of one
-# each. They are then flushed all the same, since only that reports a failed write everywhere.
-stage_flush() {
-	[ $# -lt 32 ] || sync -f .
-	flush "$@"
+# start_flush PATH... runs flush in the background, until await_flushes.
+start_flush() {
+	sync -d -- "$@" &
+	flushes="${flushes:-} $!"
+}
+
+await_flushes() {
+	unflushed=0
+	for job in $flushes; do wait "$job" || unflushed=1; done
+	flushes=''
+	return "$unflushed"
 }
 
 # batch_edit ARG... is edit, unless the entry has landed with one before it.

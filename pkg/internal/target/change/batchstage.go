@@ -1,6 +1,8 @@
 package change
 
 import (
+	"maps"
+	"path"
 	"slices"
 	"strconv"
 	"strings"
@@ -9,60 +11,103 @@ import (
 	"github.com/sinter/sinter/pkg/internal/target/shell"
 )
 
-// stageTogether does for the edits of one directory what put, make_directory and make_link do before they land, in the same order.
-func (c *Changer) stageTogether(edits []*batched) {
-	ahead := func(args ...string) { c.call("ahead", args...) }
-	onAll := func(some []*batched, args ...string) {
-		if len(some) > 0 {
-			ahead(append(args, stagedPaths(some)...)...)
-		}
-	}
-	byType := groupBy(edits, func(b *batched) host.Type { return b.New.Type })
-	files, dirs, links := byType[host.File], byType[host.Directory], byType[host.Link]
-	var digests, replaced []string
-	for _, b := range files {
-		if digests = append(digests, b.Content.Digest+"  "+b.staged()); b.Old.Exists() {
-			replaced = append(replaced, "../"+b.Old.Name())
-		}
-	}
-
-	ahead("stage_in", edits[0].Old.Dir())
-	if len(replaced) > 0 || slices.ContainsFunc(edits, func(b *batched) bool { return b.DefaultMode }) {
-		ahead("has_no_default_acl")
-	}
-	if len(files) > 0 {
-		onAll(files, "stage_files", strconv.Itoa(files[0].number), strings.Join(digests, "\n"))
-	}
-	onAll(dirs, "mkdir", "--")
-	for _, b := range links {
-		ahead("ln", "-sT", "--", b.New.Target, b.staged())
-	}
-	for owner, some := range groupBy(edits, func(b *batched) string { return ownerOperand(b.New.UID, b.New.GID) }) {
-		onAll(some, "stage_owner", owner)
-	}
-	if len(replaced) > 0 {
-		ahead(append([]string{"stage_attributes"}, replaced...)...)
-	}
-	onAll(files, "stage_labels", "file")
-	onAll(dirs, "stage_labels", "dir")
-	onAll(links, "stage_labels", "lnk_file")
-	for mode, some := range groupBy(slices.Concat(files, dirs), func(b *batched) string { return modeOperand(b.New.Mode) }) {
-		onAll(some, "chmod", "--", mode)
-	}
-	if len(files) > 0 {
-		c.session.Send(shell.Request{Function: "ahead", Args: append([]string{"stage_flush"}, stagedPaths(files)...), Patience: flushPatience})
-	}
-}
-
-func stagedPaths(edits []*batched) (paths []string) {
+// stagingGroups divides edits into those that are staged together, just before the first of them lands.
+//
+// A directory's edits are always in one group. Directories share one if they exist by then, and if no
+// other account controls the way to them, since tools can reach into several only by whole paths.
+func stagingGroups(edits []*batched) (groups [][]*batched) {
+	exposed := map[string]bool{}
 	for _, b := range edits {
-		paths = append(paths, b.staged())
+		exposed[b.Old.Dir()] = exposed[b.Old.Dir()] || b.Exposed
 	}
-	return paths
+	// The open group takes further directories, except those that were made after it began.
+	open, madeSince, groupOf := -1, map[string]bool{}, map[string]int{}
+	for _, b := range edits {
+		dir := b.Old.Dir()
+		group, placed := groupOf[dir]
+		switch {
+		case placed:
+		case !exposed[dir] && open >= 0 && !madeSince[dir]:
+			group = open
+		default:
+			if group, groups = len(groups), append(groups, nil); !exposed[dir] {
+				open = group
+				clear(madeSince)
+			}
+		}
+		groups[group], groupOf[dir], madeSince[b.Old.Path] = append(groups[group], b), group, true
+	}
+	return groups
 }
 
-func groupBy[K comparable](edits []*batched, key func(*batched) K) map[K][]*batched {
-	groups := map[K][]*batched{}
+// stageTogether does for a group what put, make_directory and make_link do before they land, in the same order.
+func (c *Changer) stageTogether(group []*batched) {
+	byDirectory := groupBy(group, func(b *batched) string { return b.Old.Dir() })
+	directories, where := slices.Sorted(maps.Keys(byDirectory)), (*batched).staged
+	if len(directories) > 1 {
+		where = func(b *batched) string { return path.Join(b.Old.Dir(), c.stage, b.Old.Name()) }
+		c.ahead(directories, "make_stages")
+	}
+	for _, dir := range directories {
+		inherits := slices.ContainsFunc(byDirectory[dir], func(b *batched) bool { return b.DefaultMode || b.replacesFile() })
+		c.call("ahead", "stage_in", dir, flag(inherits))
+	}
+
+	files, dirs := ofType(group, host.File), ofType(group, host.Directory)
+	if len(files) > 0 {
+		digests := each(files, func(b *batched) string { return b.Content.Digest + "  " + where(b) })
+		c.ahead(each(files, where), "stage_files", strconv.Itoa(files[0].number), strings.Join(digests, "\n"))
+	}
+	c.ahead(each(dirs, where), "mkdir", "--")
+	for _, b := range ofType(group, host.Link) {
+		c.call("ahead", "ln", "-sT", "--", b.New.Target, where(b))
+	}
+	for owner, some := range groupBy(group, func(b *batched) string { return ownerOperand(b.New.UID, b.New.GID) }) {
+		c.ahead(each(some, where), "stage_owner", owner)
+	}
+	for _, dir := range directories {
+		replacing := slices.DeleteFunc(slices.Clone(byDirectory[dir]), func(b *batched) bool { return !b.replacesFile() })
+		c.ahead(each(replacing, func(b *batched) string { return "../" + b.Old.Name() }), "stage_attributes", dir)
+		c.ahead(each(byDirectory[dir], (*batched).staged), "stage_labels", dir)
+	}
+	for mode, some := range groupBy(slices.Concat(files, dirs), func(b *batched) string { return modeOperand(b.New.Mode) }) {
+		c.ahead(each(some, where), "chmod", "--", mode)
+	}
+	if len(files) > 0 {
+		c.flushTogether(each(files, where))
+	}
+}
+
+// flushTogether shares files out among processes, since a disk serves several flushes in the time of one.
+// Flushing the whole file system would be quicker still on an idle host, but would wait for a busy one's other writes.
+func (c *Changer) flushTogether(paths []string) {
+	const maxProcesses, minShare = 8, 12
+	for share := range slices.Chunk(paths, max(minShare, len(paths)/maxProcesses+1)) {
+		c.ahead(share, "start_flush")
+	}
+	c.session.Send(shell.Request{Function: "ahead", Args: []string{"await_flushes"}, Patience: flushPatience})
+}
+
+// ahead sends a part of the staging, unless there is no path to do it for. Nothing waits for it.
+func (c *Changer) ahead(paths []string, command ...string) {
+	if len(paths) > 0 {
+		c.call("ahead", slices.Concat(command, paths)...)
+	}
+}
+
+func ofType(edits []*batched, t host.Type) []*batched {
+	return slices.DeleteFunc(slices.Clone(edits), func(b *batched) bool { return b.New.Type != t })
+}
+
+func each(edits []*batched, word func(*batched) string) (words []string) {
+	for _, b := range edits {
+		words = append(words, word(b))
+	}
+	return words
+}
+
+func groupBy(edits []*batched, key func(*batched) string) map[string][]*batched {
+	groups := map[string][]*batched{}
 	for _, b := range edits {
 		groups[key(b)] = append(groups[key(b)], b)
 	}

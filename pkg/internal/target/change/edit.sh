@@ -64,9 +64,8 @@ enter_stage() {
 	fresh=''
 	if [ ! -d "$stage" ]; then
 		make_private_directory "$stage" || return
-		stage_count=$((stage_count + 1)) fresh=yes
-		eval "stage_$stage_count=\${dir%/}/\$stage"
-		stages="$stages \"\$stage_$stage_count\""
+		note_stage
+		fresh=yes
 	fi
 	enter "${dir%/}/$stage" || return
 	[ -O . ] || return 77
@@ -76,6 +75,13 @@ enter_stage() {
 	else
 		[ ! -L "${stage#.}" ] && [ -O "${stage#.}" ] || return 77
 	fi
+}
+
+# note_stage leaves the private directory of $dir for sweep to remove.
+note_stage() {
+	stage_count=$((stage_count + 1))
+	eval "stage_$stage_count=\${dir%/}/\$stage"
+	stages="$stages \"\$stage_$stage_count\""
 }
 
 # make_private closes the new directory that we are in, and fails if anyone got in first.
@@ -162,7 +168,22 @@ put() {
 	fi
 	choose_mode "./$name" "$3" && chmod -- "${mode:?}" "./$name" || return
 	shift 3
-	if [ $# = 0 ]; then land "./$name"; else validate "$@"; fi
+	if [ $# != 0 ]; then
+		validate "$@"
+	elif [ "$size" -gt "$block" ]; then
+		land_digested "$(stat -c "$stamp_format" -- "./$name")"
+	else
+		land "./$name"
+	fi
+}
+
+# land_digested STAMP lands a large file, and keeps its digest for digest_large, with the version that it holds for.
+# The rename gives the file a new change time, so STAMP shows that nobody has written to it since.
+land_digested() {
+	land "./$name" || return
+	# shellcheck disable=SC2034 # observe.sh uses it
+	written_digest=$digest written_version=$(stat -c "$stamp_format %z" -- "../$name" 2>/dev/null)
+	[ "${written_version%% *}" = "$1" ] || written_version=''
 }
 
 # validate BESIDE RUN ARGUMENTS... lands the file if a program approves of it.

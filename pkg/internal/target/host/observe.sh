@@ -110,7 +110,12 @@ describe() {
 # digest_large PATH SIZE digests a file, but only if it has that size.
 digest_large() {
 	[ -f "$1" ] && [ ! -L "$1" ] && [ "$(stat -c %s -- "$1")" = "$2" ] || return 0
-	digest=$(attended sha256sum -- "$1") || return
+	# A file that has just been written was digested then. That serves once, if nothing has touched it since.
+	if [ -n "${written_version:-}" ] && [ "$(stat -c "$stamp_format %z" -- "$1")" = "$written_version" ]; then
+		digest=${written_digest:?} written_version=''
+	else
+		digest=$(attended sha256sum -- "$1") || return
+	fi
 	part digest
 	printf '%s\n' "$digest"
 }
