@@ -2,6 +2,7 @@ package change
 
 import (
 	"bytes"
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -18,8 +19,6 @@ const (
 	maxBatchBytes = 1 << 20
 	// maxBatchEdits keeps the names well inside the kernel's bound on a command's arguments.
 	maxBatchEdits = 256
-	// minFollowers is how many renames must be saved to pay for the processes that move entries together.
-	minFollowers = 4
 )
 
 // batch holds back edits of the common sort, so that they can be staged together.
@@ -35,12 +34,19 @@ type batched struct {
 	// line is a file's content as batch_begin takes it, and number says which line that is.
 	line   []byte
 	number int
+	// inside is the new directory that this entry lands in, and filledBy counts the entries that land in this one. See [nest].
+	inside   *batched
+	filledBy int
 	// call is nil until the batch is sent.
 	call *shell.Call
 }
 
-// staged is the entry's path in the private directory.
-func (b *batched) staged() string { return "./" + b.Old.Name() }
+// stagingDir is where the private directory is, and staged the entry's path in that.
+func (b *batched) stagingDir() string { return cmp.Or(b.inside, b).Old.Dir() }
+
+func (b *batched) staged() string {
+	return "." + strings.TrimPrefix(b.Old.Path, strings.TrimSuffix(b.stagingDir(), "/"))
+}
 
 func (b *batched) replacesFile() bool { return b.Content != nil && b.Old.Exists() }
 
@@ -113,6 +119,7 @@ func (c *Changer) sendBatch() {
 		edits[0].call = c.session.Send(request)
 		return
 	}
+	nest(edits)
 	unstaged := stagingGroups(edits)
 	c.sendContents(unstaged)
 	for i, followed := 0, 0; i < len(edits); i++ {
@@ -126,7 +133,7 @@ func (c *Changer) sendBatch() {
 			followers = followersOf(b, edits[i+1:])
 			followed = i + 1 + len(followers)
 		}
-		landing := []string{"land_staged", strconv.Itoa(b.number), strings.Join(each(followers, (*batched).staged), "\n"), b.operation()}
+		landing := []string{"land_staged", strconv.Itoa(b.number), strconv.Itoa(b.filledBy), strings.Join(each(followers, (*batched).staged), "\n"), b.operation()}
 		b.call = c.session.Send(shell.Request{
 			Function: "batch_edit", Patience: b.patience(),
 			Args: slices.Concat(editArgs(b.Edit, b.ledger, 0), landing, c.operands(b.Edit)),
@@ -147,20 +154,4 @@ func (c *Changer) sendContents(groups [][]*batched) {
 	}
 	c.session.Define(batchScript)
 	c.session.Send(shell.Request{Function: "batch_begin", Args: []string{strconv.Itoa(lines.Len())}, Payload: &lines, Size: int64(lines.Len())})
-}
-
-// followersOf returns the next edits if one process may land them with the first:
-// they are new in the same directory, and need nothing more on the disk beforehand.
-func followersOf(first *batched, next []*batched) []*batched {
-	differs := func(b *batched) bool {
-		return b.Old.Exists() || b.Old.Dir() != first.Old.Dir() || b.ledger.Undo != "" ||
-			len(b.ledger.Debts) > 0 && !slices.Equal(b.ledger.Debts, first.ledger.Debts)
-	}
-	if end := slices.IndexFunc(next, differs); end >= 0 {
-		next = next[:end]
-	}
-	if differs(first) || len(next) < minFollowers {
-		return nil
-	}
-	return next
 }

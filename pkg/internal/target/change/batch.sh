@@ -102,6 +102,8 @@ stage_labels() {
 	has_selinux || return 0
 	stage_in "$1" && shift || return
 	for staged; do
+		# Where the policy has no label for an entry, it must inherit the final one of its directory.
+		case $staged in ./*/*) return 1 ;; esac
 		if [ -L "$staged" ]; then type=lnk_file; elif [ -d "$staged" ]; then type=dir; else type='file'; fi
 		if [ -L ".$staged" ] || { [ "$type" = file ] && [ -f ".$staged" ]; }; then
 			keep_label "$staged" ".$staged"
@@ -129,12 +131,12 @@ batch_edit() {
 	if [ "$batch_landed" = 0 ]; then edit "$@"; else batch_landed=$((batch_landed - 1)); fi
 }
 
-# land_staged CONTENT FOLLOWERS OPERATION ARG... lands what was staged or, failing that, runs the operation.
-# FOLLOWERS are the paths of the next edits, one to a line, if those may land with this one.
+# land_staged CONTENT INSIDE FOLLOWERS OPERATION ARG... lands what was staged or, failing that, runs the operation.
+# The next edits may land with this one: INSIDE counts those that are staged in it, or FOLLOWERS has their paths, one to a line.
 land_staged() {
 	# shellcheck disable=SC2034 # edit.sh uses it
-	content=$1 followers=$2
-	shift 2
+	content=$1 inside=$2 followers=$3
+	shift 3
 	if [ -z "$batch_good" ]; then
 		"$@"
 		return
@@ -158,7 +160,7 @@ land_staged() {
 			return 0
 		fi
 	fi
-	land "./$name"
+	land "./$name" && batch_landed=$inside
 }
 
 # move_new PATH... moves entries up, in order, and stops at the first that fails or whose name is taken.

@@ -7,10 +7,10 @@ import (
 	"github.com/sinter/sinter/pkg/internal/target/host"
 )
 
-// editsOf takes paths. After one, "!" marks it exposed, "~" existing, "+" owing a debt and "#" journalled.
+// editsOf takes paths. After one, "*" marks it a directory, "!" exposed, "~" existing, "+" owing a debt and "#" journalled.
 func editsOf(paths string) (edits []*batched) {
 	for word := range strings.FieldsSeq(paths) {
-		b := &batched{Edit: &Edit{Old: host.Entry{Path: strings.TrimRight(word, "!~+#"), Type: host.Absent}, Exposed: strings.Contains(word, "!")}}
+		b := &batched{Edit: &Edit{Old: host.Entry{Path: strings.TrimRight(word, "*!~+#"), Type: host.Absent}, Exposed: strings.Contains(word, "!")}}
 		if strings.Contains(word, "~") {
 			b.Old.Type = host.File
 		}
@@ -20,8 +20,12 @@ func editsOf(paths string) (edits []*batched) {
 		if strings.Contains(word, "#") {
 			b.ledger.Undo = "undo/run/1"
 		}
+		if strings.Contains(word, "*") {
+			b.New.Type = host.Directory
+		}
 		edits = append(edits, b)
 	}
+	nest(edits)
 	return edits
 }
 
@@ -56,11 +60,25 @@ func TestOnlyNewNeighboursWithNothingToRecordLandTogether(t *testing.T) {
 		"/1+ /2+ /3 /4+ /5 /6#":   "/2 /3 /4 /5",
 		"/1~ /2 /3 /4 /5":         "",
 		"/1# /2# /3# /4# /5# /6#": "",
+		"/1 /2 /3 /4 /5 /6* /6/1": "/2 /3 /4 /5",
 		"/1 /2 /3":                "",
 	} {
 		edits := editsOf(paths)
 		if got := pathsOf(followersOf(edits[0], edits[1:])); got != want {
 			t.Errorf("of %s, %q follow the first, not %q", paths, got, want)
+		}
+	}
+}
+
+func TestANewDirectoryLandsWithWhatTheNextEditsPutInIt(t *testing.T) {
+	for paths, want := range map[string]string{
+		"/s/a* /s/a/b* /s/a/b/1 /s/a/2 /s/3": "./a ./a/b ./a/b/1 ./a/2 ./3",
+		"/a* /a/1 /ab /a/2":                  "./a ./a/1 ./ab ./2",
+		"/a* /a/1 /a/2+ /a/3":                "./a ./a/1 ./2 ./3",
+		"/a*# /a/1#":                         "./a ./1",
+	} {
+		if got := strings.Join(each(editsOf(paths), (*batched).staged), " "); got != want {
+			t.Errorf("%s is staged at %s, not %s", paths, got, want)
 		}
 	}
 }

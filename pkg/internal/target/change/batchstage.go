@@ -18,12 +18,14 @@ import (
 func stagingGroups(edits []*batched) (groups [][]*batched) {
 	exposed := map[string]bool{}
 	for _, b := range edits {
-		exposed[b.Old.Dir()] = exposed[b.Old.Dir()] || b.Exposed
+		if b.Exposed && b.inside == nil {
+			exposed[b.Old.Dir()] = true
+		}
 	}
 	// The open group takes further directories, except those that were made after it began.
 	open, madeSince, groupOf := -1, map[string]bool{}, map[string]int{}
 	for _, b := range edits {
-		dir := b.Old.Dir()
+		dir := b.stagingDir()
 		group, placed := groupOf[dir]
 		switch {
 		case placed:
@@ -42,23 +44,23 @@ func stagingGroups(edits []*batched) (groups [][]*batched) {
 
 // stageTogether does for a group what put, make_directory and make_link do before they land, in the same order.
 func (c *Changer) stageTogether(group []*batched) {
-	byDirectory := groupBy(group, func(b *batched) string { return b.Old.Dir() })
+	byDirectory := groupBy(group, (*batched).stagingDir)
 	directories, where := slices.Sorted(maps.Keys(byDirectory)), (*batched).staged
 	if len(directories) > 1 {
-		where = func(b *batched) string { return path.Join(b.Old.Dir(), c.stage, b.Old.Name()) }
+		where = func(b *batched) string { return path.Join(b.stagingDir(), c.stage, b.staged()) }
 		c.ahead(directories, "make_stages")
 	}
 	for _, dir := range directories {
-		inherits := slices.ContainsFunc(byDirectory[dir], func(b *batched) bool { return b.DefaultMode || b.replacesFile() })
+		inherits := slices.ContainsFunc(byDirectory[dir], func(b *batched) bool { return b.DefaultMode || b.replacesFile() || b.inside != nil })
 		c.call("ahead", "stage_in", dir, flag(inherits))
 	}
 
 	files, dirs := ofType(group, host.File), ofType(group, host.Directory)
+	c.ahead(each(dirs, where), "mkdir", "--")
 	if len(files) > 0 {
 		digests := each(files, func(b *batched) string { return b.Content.Digest + "  " + where(b) })
 		c.ahead(each(files, where), "stage_files", strconv.Itoa(files[0].number), strings.Join(digests, "\n"))
 	}
-	c.ahead(each(dirs, where), "mkdir", "--")
 	for _, b := range ofType(group, host.Link) {
 		c.call("ahead", "ln", "-sT", "--", b.New.Target, where(b))
 	}

@@ -29,7 +29,7 @@ func (q *Query) askHome(question homeQuestion) {
 	q.Owner(question.user)
 	q.Entry(path.Join(UsualHome(question.user), question.below))
 	if question.detail == withContent {
-		q.Digest(path.Join(UsualHome(question.user), question.below))
+		q.Content(path.Join(UsualHome(question.user), question.below))
 	}
 	q.homes = append(q.homes, question)
 }

@@ -139,6 +139,9 @@ func (g *gaps) guess(dir string, rest []string, q pathQuestion) {
 		dir = path.Join(dir, name)
 		g.entry(dir, q.digests() && i == len(rest)-1)
 	}
+	if g != nil && q.detail == withContent {
+		g.peeks[dir] = true
+	}
 	if q.size > maxContent {
 		g.largeDigest(dir, q.size)
 	}

@@ -34,6 +34,9 @@ func (o *Observer) askFiles(g *gaps) []answer {
 		answers = append(answers, o.look(paths[:n], g.entries))
 		paths = paths[n:]
 	}
+	for p := range g.peeks {
+		answers = append(answers, o.peek(p))
+	}
 	for p, size := range g.large {
 		answers = append(answers, o.digestLarge(p, size))
 	}
@@ -82,6 +85,19 @@ func (o *Observer) look(paths []string, digest map[string]bool) answer {
 			if dir := seen[path.Dir(p)]; p == "/" || dir != nil && dir.Type == Directory {
 				seen[p] = entries[p]
 			}
+		}
+		return nil
+	})
+}
+
+// peek asks for the start of a file along with its entry. If that has the file's digest, a round trip is saved.
+func (o *Observer) peek(p string) answer {
+	const size = 64 << 10
+	request := shell.Request{Function: "peek", Args: []string{path.Dir(p), path.Base(p), strconv.Itoa(size)}, Limit: 2 * size}
+	return o.send(request, func(r shell.Reply) error {
+		content, _ := r.Part("content")
+		if e, sum := o.state.seen.entries[p], sha256.Sum256(content); e != nil && e.Digest == hex.EncodeToString(sum[:]) {
+			e.content = append([]byte{}, content...)
 		}
 		return nil
 	})

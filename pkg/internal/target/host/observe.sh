@@ -170,6 +170,11 @@ show() {
 	dd if="./$2" bs=64K count="$3" iflag=count_bytes,nofollow,nonblock status=none 2>/dev/null
 }
 
+# peek DIRECTORY NAME SIZE is show for a path that has not been looked at.
+peek() {
+	[ ! -f "$1/$2" ] || show "$@"
+}
+
 accounts() {
 	part passwd
 	cat /etc/passwd || return

@@ -135,7 +135,7 @@ func (o *Observer) round(q *Query) []answer {
 
 // gapsFor drops the questions about paths that have an answer, and returns what the others need next.
 func (s *State) gapsFor(q *Query) *gaps {
-	g := &gaps{contents: map[string]*Entry{}, listings: map[string]bool{}}
+	g := &gaps{contents: map[string]*Entry{}, peeks: map[string]bool{}, listings: map[string]bool{}}
 	q.paths = slices.DeleteFunc(q.paths, func(question pathQuestion) bool {
 		_, err := s.answer(question, g)
 		return !errors.Is(err, ErrUnobserved)

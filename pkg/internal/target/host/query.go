@@ -69,6 +69,8 @@ type gaps struct {
 	// large holds the files that are to be digested if they have this size.
 	large    map[string]int64
 	contents map[string]*Entry
+	// peeks holds paths whose content is wanted, though it is not known yet what is there.
+	peeks    map[string]bool
 	listings map[string]bool
 }
 
