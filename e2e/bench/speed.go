@@ -85,7 +85,7 @@ func (b *bench) onFreshHost(link string, f func(target)) {
 func (b *bench) first() {
 	j := b.standardJob(1)
 	for _, link := range b.links {
-		r := row{name: "First apply", link: link, limit: limits{"near": 5, "far": 4}[link]}
+		r := row{name: "First apply", link: link, limit: limits{"near": 2.5, "far": 4}[link]}
 		var state string
 		b.onFreshHost(link, func(t target) {
 			r.trips = t.link.RoundTrips(func() { b.run(t, "apply", j.recipe(), j.size, j.changes) })
@@ -179,7 +179,7 @@ func (b *bench) large() {
 
 	t := b.boot("near")
 	defer t.close()
-	r := row{name: "A 1 GiB file (unit: cat and sync over ssh)", link: "near", limit: 2.5}
+	r := row{name: "A 1 GiB file (unit: cat and sync over ssh)", link: "near", limit: 2}
 	for range b.slowRuns() {
 		must(source.Seek(0, io.SeekStart))
 		cat := t.ssh("cat >large && sync large")
