@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"cmp"
 	"fmt"
 	"reflect"
 	"slices"
@@ -62,7 +63,7 @@ func TestEveryKindConformsInARevert(t *testing.T) {
 			w.Sinter("apply", "r.yaml", "--host", "lab1", "--sudo", "--journal", "journal").Want(0)
 			if slices.Contains(irreversible, c.kind) {
 				w.Sinter("revert", "--journal", "journal").Want(5).Says("cannot be undone")
-				h.Run(c.holds)
+				h.Run(cmp.Or(c.stays, c.holds))
 				return
 			}
 			w.Sinter("revert", "--journal", "journal").Want(0).Says("CHANGED")

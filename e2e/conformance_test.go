@@ -21,6 +21,8 @@ type conformer struct {
 	drifts [][2]string
 	// absent is the same resource declared absent, and gone succeeds once it is.
 	absent, gone string
+	// stays succeeds after a revert that can undo only a part. Without it, a revert undoes all or nothing.
+	stays string
 }
 
 func fileDrifts(path string) [][2]string {
@@ -81,6 +83,7 @@ var conformers = []conformer{
 		kind: "package", with: "names: [hello, tree], state: present, hold: true", holds: `[ "$(apt-mark showhold | xargs)" = 'hello tree' ] && hello`,
 		drifts: [][2]string{{"hold", "apt-mark unhold tree"}, {"state", "dpkg -r --force-hold hello"}},
 		absent: "names: [hello, tree], hold: false, purge: true", gone: `! command -v hello && [ -z "$(apt-mark showhold)" ]`,
+		stays: `hello && [ -z "$(apt-mark showhold)" ]`,
 	},
 	{
 		kind: "repository", with: `name: own, url: "file:/srv/own", suites: [./], trusted: true`,
