@@ -21,6 +21,7 @@ exports: [site]
 vars: {token: {value: s3cret, sensitive: true}, site: a}
 computed: {self: "{{ inventory.host.vars.site }}"}
 backup: {paths: [/etc/hostname, /etc/absent]}
+ignore_unmanaged: [/etc/apt]
 resources:
   - {id: key, type: file, loop: [a], with: {path: "/etc/key-{{ item }}", content: "{{ vars.token }}"}}
   - id: limits
@@ -43,7 +44,7 @@ resources:
 		w.Sh("sinter-resolve --run --host lab1 -- true | sinter-apply").Want(0).Stdout +
 		w.Sh("sinter-resolve missing.yaml | cat").Want(0).Stdout +
 		w.Sh(resolve+"sinter-observe").Want(0).Stdout +
-		w.Sh(resolve+"sinter-observe --mode audit").Want(7).Stdout +
+		w.Sh(resolve+"sinter-observe --mode audit --unmanaged").Want(7).Stdout +
 		w.Sh(resolve+"sinter-apply --journal j --batch 1").Want(0).Stdout +
 		w.Read("j") +
 		w.Sh("sinter-apply --revert <j").Want(0).Stdout +

@@ -46,6 +46,7 @@ var rows = []struct {
 	{"merges", (*bench).moreMerges},
 	{"purge", (*bench).morePurged},
 	{"hosts", (*bench).moreHosts},
+	{"capture", (*bench).capture},
 	{"packages", (*bench).packages},
 	{"uses", (*bench).moreUses},
 	{"templates", (*bench).templates},

@@ -18,6 +18,16 @@ type Partial struct {
 	Waiting []Waiting `json:"waiting,omitempty"`
 	// SensitivePaths lists the paths that sensitive resources among those left out write to. No diff of them is shown.
 	SensitivePaths []json.RawMessage `json:"sensitive_paths,omitempty"`
+	// Claims lists what those left out manage, so that an audit does not call it unmanaged.
+	Claims []Claim `json:"claims,omitempty"`
+}
+
+// Claim is one thing that a resource manages, such as a path, a package or a user.
+type Claim struct {
+	Class string `json:"class"`
+	Name  string `json:"name"`
+	// Subtree says that all below a path is managed too.
+	Subtree bool `json:"subtree,omitempty"`
 }
 
 // Kind returns [KindPartial].

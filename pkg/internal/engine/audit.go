@@ -27,6 +27,7 @@ func Audit(ctx context.Context, job Job) stream.Outcome {
 	a := &auditor{walk: w}
 	w.through(stream.ModeAudit, a)
 	w.progress.end(w.tally)
+	a.listUnmanaged()
 	outcome := x.outcome(stream.StatusNoDrift, nil)
 	switch outcome.Unchecked = w.checker.uncovered; {
 	case a.indeterminate:
@@ -51,6 +52,9 @@ func (a *auditor) drain() bool { return a.reports.flush() }
 // examine leaves out the restart that a watch would force, which is no drift of the service.
 func (a *auditor) examine(v *visit) {
 	b := a.bind(v.node)
+	if b.err == nil && a.Unmanaged != nil {
+		a.Unmanaged.Lister.Examined(b.Resource)
+	}
 	if v.err = b.err; v.err == nil {
 		v.err = a.observingFor(v.node)(func() error { return a.compare(v.node, b.Resource, &v.assessment) })
 	}

@@ -40,6 +40,8 @@ type Job struct {
 	HideContent bool
 	// Diff makes an audit show how content differs, where it is not sensitive.
 	Diff bool
+	// Unmanaged is nil unless an audit is to list what no recipe declares.
+	Unmanaged *Unmanaged
 	// RunChecks lets a plan or an audit run the recipe's checks, and a state's onlyif and unless.
 	RunChecks bool
 	// Force lets a revert restore over what has been changed since the apply. What it replaces is kept.

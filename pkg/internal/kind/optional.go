@@ -12,6 +12,16 @@ type Housekeeper interface {
 	Chores(*host.State) ([]change.Action, error)
 }
 
+// KeysClass is that of the claim on a user's authorized keys.
+const KeysClass = "keys of the user"
+
+// KeyHolder is a Resource that declares some of a user's authorized keys.
+type KeyHolder interface {
+	Resource
+	// Keys returns the user, and the keys' SHA256 fingerprints.
+	Keys() (user string, fingerprints []string)
+}
+
 // Doubtful is a Resource whose comparison a plan cannot always vouch for.
 type Doubtful interface {
 	Resource

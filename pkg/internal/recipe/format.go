@@ -19,6 +19,7 @@ type File struct {
 	Handlers  []Handler              `field:"handlers" doc:"Restarts, reloads and commands that run once, after the resources that notify them."`
 	Targets   *Targets               `field:"targets" doc:"The hosts of an inventory that this recipe runs on."`
 	Backup    *Backup                `field:"backup" doc:"What to copy on the target before an apply."`
+	Ignore    []string               `field:"ignore_unmanaged" doc:"What audit --unmanaged is not to list: paths, or package:NAME, user:NAME, group:NAME, key:USER and unit:NAME, with wildcards."`
 }
 
 // Var is the long form of a variable.

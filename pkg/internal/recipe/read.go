@@ -33,6 +33,7 @@ func (l *loader) read(f file, doc value.Value) {
 		l.readHandler(model.Place{At: entry.At, File: f.absolute, Pointer: "/handlers/" + strconv.Itoa(i), Entry: get(entry, "id").Text}, entry)
 	}
 	l.recipe.Backup = append(l.recipe.Backup, scalars(get(get(doc, "backup"), "paths"))...)
+	l.recipe.Ignore = append(l.recipe.Ignore, scalars(get(doc, "ignore_unmanaged"))...)
 	l.recipe.Exports = append(l.recipe.Exports, scalars(get(doc, "exports"))...)
 	if top.Targets != nil {
 		l.readTargets(get(doc, "targets").At, *top.Targets)

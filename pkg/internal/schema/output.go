@@ -43,6 +43,7 @@ var records = [][]stream.Record{
 	{stream.Begin{}}, {stream.End{}}, {stream.Error{}}, {stream.Warning{}}, {stream.Progress{}}, {stream.Invocation{}},
 	{stream.Selection{}}, {stream.Validated{}}, {stream.Journal{}},
 	{stream.Target{}}, {stream.Vars{}}, {stream.Backup{}}, {stream.Resource{}}, {stream.Handler{}}, {stream.Files{}}, {stream.Partial{}},
+	{stream.Ignore{}}, {stream.Unmanaged{}},
 	{stream.Shard{}}, {stream.Command{}}, {stream.Output{}}, {stream.FactValues{}}, {stream.Inventory{}},
 	{stream.Run{}}, {stream.Batch{}}, {stream.Start{}}, {stream.Facts{}}, {stream.BackupResult{}}, {stream.Result{}, stream.Finding{}},
 	{stream.Attempt{}}, {stream.Reload{}}, {stream.HandlerResult{}}, {stream.Reverted{}}, {stream.Outcome{}},

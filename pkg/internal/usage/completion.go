@@ -61,6 +61,11 @@ func (c Command) offer() offer {
 		o.Words = append(o.Words, sub.word())
 	}
 	for _, opt := range c.visible() {
+		if opt.OptionalArgument {
+			// Its value must be attached, so the next word is not it.
+			o.Options = append(o.Options, optionOffer{Long: opt.LongName, Description: opt.Description})
+			continue
+		}
 		o.Options = append(o.Options, optionOffer{
 			Long: opt.LongName, Description: opt.Description, Choices: opt.Choices,
 			TakesValue: opt.takesValue(), Files: opt.tag("complete") == "file",

@@ -53,6 +53,8 @@ func (o option) heading() string {
 		heading = "-" + string(o.ShortName) + ", " + heading
 	}
 	switch {
+	case o.OptionalArgument:
+		heading += "[=" + strings.Join(o.Choices[1:], "|") + "]"
 	case o.Choices != nil:
 		heading += " " + strings.Join(o.Choices, "|")
 	case o.takesValue():

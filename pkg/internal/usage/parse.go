@@ -118,7 +118,9 @@ func (c Command) screen(args []string, options []option) ([]string, error) {
 			}
 			continue
 		}
-		if !attached && i+1 < len(args) && (!isOption(args[i+1]) || o.tag("range") != "") {
+		if !attached && o.OptionalArgument {
+			text = o.OptionalValue[0]
+		} else if !attached && i+1 < len(args) && (!isOption(args[i+1]) || o.tag("range") != "") {
 			i++
 			text = args[i]
 		}

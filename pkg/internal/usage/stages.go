@@ -27,7 +27,8 @@ type Checks struct {
 
 // Audit holds the options of sinter-observe that only an audit has.
 type Audit struct {
-	Diff bool `long:"diff" description:"Show the lines that differ, for content that is not sensitive"`
+	Diff      bool   `long:"diff" description:"Show the lines that differ, for content that is not sensitive"`
+	Unmanaged string `long:"unmanaged" optional:"true" optional-value:"list" choice:"list" choice:"drift" description:"List what is on a host but in no recipe; with =drift, count that as drift"`
 }
 
 // Apply holds the options that only sinter-apply has.

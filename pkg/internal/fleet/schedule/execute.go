@@ -28,6 +28,7 @@ func (s *stage) execute(ctx context.Context, e *execution, h *host) stream.Outco
 	if job.History = s.histories[e.target.Host]; e == h.executions[len(h.executions)-1] {
 		defer job.History.Clear()
 	}
+	job.Unmanaged = s.unmanagedOf(e, h, job.Program)
 	var fault transport.Fault
 	ctx = transport.NoteFault(ctx, &fault)
 	gotIn := false

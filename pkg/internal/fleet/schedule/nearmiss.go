@@ -18,8 +18,8 @@ var requestTypes = map[stream.Kind]reflect.Type{
 	stream.KindBegin: reflect.TypeFor[stream.Begin](), stream.KindTarget: reflect.TypeFor[stream.Target](),
 	stream.KindVars: reflect.TypeFor[stream.Vars](), stream.KindBackup: reflect.TypeFor[stream.Backup](),
 	stream.KindResource: reflect.TypeFor[stream.Resource](), stream.KindHandler: reflect.TypeFor[stream.Handler](),
-	stream.KindPartial: reflect.TypeFor[stream.Partial](),
-	stream.KindFiles:   reflect.TypeFor[stream.Files](), stream.KindError: reflect.TypeFor[stream.Error](),
+	stream.KindPartial: reflect.TypeFor[stream.Partial](), stream.KindIgnore: reflect.TypeFor[stream.Ignore](),
+	stream.KindFiles: reflect.TypeFor[stream.Files](), stream.KindError: reflect.TypeFor[stream.Error](),
 	stream.KindCommand: reflect.TypeFor[stream.Command](), stream.KindInventory: reflect.TypeFor[stream.Inventory](),
 }
 

@@ -71,7 +71,7 @@ func (s *stage) take(l stream.Line) error {
 	var err error
 	switch l.Kind {
 	case stream.KindEnd, stream.KindBatch, stream.KindOutput, stream.KindStart, stream.KindFacts, stream.KindFactValues, stream.KindBackupResult,
-		stream.KindAttempt, stream.KindReload, stream.KindHandlerResult, stream.KindReverted:
+		stream.KindAttempt, stream.KindReload, stream.KindHandlerResult, stream.KindReverted, stream.KindUnmanaged:
 		return nil
 	case stream.KindRun, stream.KindResult, stream.KindOutcome:
 		return s.takeEarlier(l)
@@ -114,9 +114,9 @@ func (s *stage) take(l stream.Line) error {
 		err = s.takeJournal(l)
 	case stream.KindTarget:
 		err = s.takeTarget(l)
-	case stream.KindVars, stream.KindBackup, stream.KindResource, stream.KindHandler, stream.KindFiles, stream.KindPartial:
+	case stream.KindVars, stream.KindBackup, stream.KindResource, stream.KindHandler, stream.KindFiles, stream.KindPartial, stream.KindIgnore:
 		e := s.byName[l.Execution]
-		if e == nil && l.Kind == stream.KindFiles {
+		if e == nil && (l.Kind == stream.KindFiles || l.Kind == stream.KindIgnore) {
 			break // a step that does not know this kind has dropped the rest of the execution
 		}
 		if e == nil {

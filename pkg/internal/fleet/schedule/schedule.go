@@ -6,6 +6,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/sinter/sinter/pkg/internal/capture/unmanaged"
 	"github.com/sinter/sinter/pkg/internal/process/exit"
 	"github.com/sinter/sinter/pkg/stream"
 )
@@ -19,6 +20,8 @@ type host struct {
 	// sudoRefusal is the outcome of a login that got no shell for the sudo password.
 	// Offering a wrong one again for each recipe could lock the account.
 	sudoRefusal *stream.Outcome
+	// declared is what its recipes so far declare, during an audit with --unmanaged.
+	declared *unmanaged.Declared
 }
 
 // schedule is the state of a run that its executions share.

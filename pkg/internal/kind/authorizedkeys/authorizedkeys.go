@@ -3,6 +3,8 @@ package authorizedkeys
 
 import (
 	"cmp"
+	"crypto/sha256"
+	"encoding/base64"
 	"fmt"
 	"path"
 	"slices"
@@ -38,7 +40,7 @@ func (s *spec) Check(with value.Value) error {
 
 // Claims can only guess at the file, since the home is not known before connecting.
 func (s *spec) Claims() []kind.Claim {
-	keys := kind.Claim{Thing: host.Thing{Class: "keys of the user", Name: string(s.User)}, Hold: kind.Shared}
+	keys := kind.Claim{Thing: host.Thing{Class: kind.KeysClass, Name: string(s.User)}, Hold: kind.Shared}
 	if s.Exclusive {
 		keys.Hold = kind.Owned
 	}
@@ -60,6 +62,15 @@ func (s *spec) Bind(kind.Inputs) (kind.Resource, error) {
 type resource struct {
 	user string
 	wanted
+}
+
+// Keys implements [kind.KeyHolder].
+func (r resource) Keys() (user string, fingerprints []string) {
+	for _, k := range r.keys {
+		digest := sha256.Sum256([]byte(k.data))
+		fingerprints = append(fingerprints, "SHA256:"+base64.RawStdEncoding.EncodeToString(digest[:]))
+	}
+	return r.user, fingerprints
 }
 
 // survey is what a host has of a user's keys.

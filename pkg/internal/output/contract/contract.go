@@ -97,6 +97,7 @@ type AuditDocument struct {
 	Unchecked int              `json:"unchecked,omitempty"`
 	Summary   auditSummary     `json:"summary"`
 	Resources []findingObject  `json:"resources"`
+	Unmanaged []stream.Stray   `json:"unmanaged,omitzero"`
 	Warnings  []stream.Warning `json:"warnings,omitempty"`
 }
 

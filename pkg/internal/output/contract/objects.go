@@ -86,6 +86,7 @@ func targetDocument(r *report.Run, e *report.Execution) TargetDocument {
 	if r.Mode == stream.ModeAudit {
 		return AuditDocument{
 			Mode: string(r.Mode), Status: string(e.Outcome.Status), Reason: e.Outcome.Reason, Partial: partialOf(e), Unchecked: e.Outcome.Unchecked, Summary: summaryOf(e.Counts),
+			Unmanaged: straysOf(e),
 			Resources: each(e.Findings, func(f stream.Finding) findingObject {
 				return findingObject{f.Subject, f.Status, f.Reason, list(f.Details), f.Notes, f.Explanation, diffOf(f.Diff)}
 			}),
@@ -108,6 +109,14 @@ func targetDocument(r *report.Run, e *report.Execution) TargetDocument {
 		doc.Backup = &backupOf(r, e).backupObject
 	}
 	return doc
+}
+
+// straysOf is nil unless the execution made a list, which may be empty.
+func straysOf(e *report.Execution) []stream.Stray {
+	if e.Unmanaged == nil {
+		return nil
+	}
+	return list(e.Unmanaged.Things)
 }
 
 func resourceOf(r stream.Result) resourceObject {

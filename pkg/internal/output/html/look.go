@@ -28,6 +28,7 @@ var looks = map[report.Word]look{
 	report.WordPass:          {Mark: "✓", Tone: toneGood},
 	report.WordChanged:       {Mark: "+", Tone: toneChanged},
 	report.WordDrift:         {Mark: "≠", Tone: toneWarn},
+	report.WordUnmanaged:     {Mark: "*", Tone: toneWarn},
 	report.WordPossible:      {Mark: "~", Tone: toneWarn},
 	report.WordUnknown:       {Mark: "?", Tone: toneUnknown},
 	report.WordNotAuditable:  {Mark: "?", Tone: toneIdle},

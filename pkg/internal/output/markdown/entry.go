@@ -9,7 +9,7 @@ import (
 
 // sectionNouns says what an entry is, in place of a title above it.
 var sectionNouns = map[report.Section]string{
-	report.Resources: "", report.Reloads: "", report.Handlers: "handler", report.PendingHandlers: "pending handler",
+	report.Resources: "", report.Reloads: "", report.Unmanaged: "", report.Handlers: "handler", report.PendingHandlers: "pending handler",
 }
 
 // entry folds a diff, and shows all else at once.

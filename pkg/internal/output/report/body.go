@@ -21,6 +21,9 @@ type Body struct {
 	Handlers []stream.HandlerResult
 	Reverted []stream.Reverted
 
+	// Unmanaged is nil unless the execution listed what no recipe declares.
+	Unmanaged *stream.Unmanaged
+
 	FactValues stream.FactValues
 	// Output is that of an ad hoc command, if any came back.
 	Output *stream.Output
@@ -39,6 +42,13 @@ func (e *Execution) decode(line stream.Line) error {
 		return line.Decode(&e.FactValues)
 	case stream.KindOutput:
 		return setRecord(line, &e.Output)
+	case stream.KindUnmanaged:
+		if err := setRecord(line, &e.Unmanaged); err != nil {
+			return err
+		}
+		for _, stray := range e.Unmanaged.Things {
+			e.add(Entry{Section: Unmanaged, Word: WordUnmanaged, Label: stray.Subject, Type: stray.Sort, Subject: stray.Status})
+		}
 	case stream.KindBackupResult:
 		return setRecord(line, &e.Backup)
 	case stream.KindAttempt:

@@ -45,6 +45,7 @@ const (
 	Handlers        Section = "handlers"
 	Reverted        Section = "reverted"
 	PendingHandlers Section = "pending handlers"
+	Unmanaged       Section = "in no recipe"
 )
 
 const reloadLabel = "daemon-reload"

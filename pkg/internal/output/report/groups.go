@@ -10,13 +10,16 @@ import (
 // Outline is equal for executions of a recipe in which everything had the same
 // status, whatever the diffs and reasons. It is empty for one with nothing to show.
 func (d *Digest) Outline(e *Execution) string {
-	if t := d.taken[e]; t.NotAuditable != nil || !e.clean() {
+	if t := d.taken[e]; t.NotAuditable != nil || !d.isClean(e) {
 		return e.signature(t.statuses[:])
 	}
 	return ""
 }
 
-func (e *Execution) clean() bool { return e.Verdict == OK && e.Remarks() == nil }
+// isClean looks at the findings too, since what is unmanaged leaves the verdict as it is.
+func (d *Digest) isClean(e *Execution) bool {
+	return e.Verdict == OK && e.Remarks() == nil && d.taken[e].Findings == nil
+}
 
 // signature hashes how an execution ended, with its findings in some form.
 // An error's message is no part of it, since that nearly always names its host.
@@ -42,7 +45,7 @@ func (d *Digest) Groups(r *Run) []Group {
 	var groups []Group
 	places := map[string]int{}
 	for _, e := range r.Executions {
-		if e.clean() {
+		if d.isClean(e) {
 			continue
 		}
 		signature := e.signature(fmt.Append(nil, d.taken[e].Findings))

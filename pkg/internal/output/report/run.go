@@ -115,7 +115,7 @@ func (r *Run) Add(line stream.Line) error {
 			return e.describe(line)
 		}
 	case stream.KindStart, stream.KindFacts, stream.KindFactValues, stream.KindBackupResult, stream.KindAttempt, stream.KindResult,
-		stream.KindReload, stream.KindHandlerResult, stream.KindReverted, stream.KindOutput, stream.KindOutcome:
+		stream.KindReload, stream.KindHandlerResult, stream.KindReverted, stream.KindOutput, stream.KindUnmanaged, stream.KindOutcome:
 		return r.record(line)
 	}
 	return nil

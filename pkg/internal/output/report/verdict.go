@@ -57,7 +57,7 @@ func (e *Execution) judge() Verdict {
 	}
 	for _, entry := range e.Entries {
 		switch {
-		case entry.Quiet(), entry.Word == WordNotAuditable:
+		case entry.Quiet(), entry.Word == WordNotAuditable, entry.Word == WordUnmanaged:
 		case entry.Word == WordIndet, entry.Word == WordError:
 			return Indeterminate
 		case entry.Word == WordFailed:

@@ -29,11 +29,12 @@ const (
 	WordNotAuditable  Word = "NOT_AUDITABLE"
 	WordNotApplicable Word = "NOT_APPLICABLE"
 	WordError         Word = "ERROR"
+	WordUnmanaged     Word = "UNMANAGED"
 )
 
 // Words lists every [Word], in the order that totals show them.
 var Words = []Word{
-	WordOK, WordPass, WordChanged, WordDrift, WordPossible, WordUnknown, WordNotAuditable,
+	WordOK, WordPass, WordChanged, WordDrift, WordUnmanaged, WordPossible, WordUnknown, WordNotAuditable,
 	WordSkip, WordGuard, WordNotApplicable, WordBlocked, WordNotRun, WordFailed, WordError, WordIndet,
 }
 

@@ -43,6 +43,7 @@ func Compile(files *document.Files, records Records) (*Program, error) {
 		}
 	}
 	c.readPartial(d, records.Partial)
+	c.readUnmanaged(records)
 	if d.changed != nil {
 		return nil, d.changed
 	}

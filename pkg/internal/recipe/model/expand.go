@@ -115,6 +115,7 @@ func (e *expander) expandUnit(u *unit, overrides []Override) {
 	e.expandVars(u, overrides)
 	e.declareEnv(u.scope, u.recipe.Env)
 	e.declareBackup(u.scope, e.identifiers(&Node{scope: u.scope}, "a backup path", u.recipe.Backup))
+	e.declareIgnored(u.scope, e.identifiers(&Node{scope: u.scope}, "a pattern of ignore_unmanaged", u.recipe.Ignore))
 	for i := range u.recipe.Handlers {
 		e.expandHandler(u, &u.recipe.Handlers[i])
 	}

@@ -78,6 +78,9 @@ func (x *Expansion) Records(execution stream.Execution) Records {
 	if r.Backup != nil {
 		r.Backup = &stream.Backup{Execution: execution, Paths: r.Backup.Paths}
 	}
+	if r.Ignore != nil {
+		r.Ignore = &stream.Ignore{Execution: execution, Patterns: r.Ignore.Patterns}
+	}
 	if r.Files != nil {
 		r.Files = new(*r.Files)
 		r.Files.Execution = execution
@@ -94,8 +97,9 @@ type Records struct {
 	Vars *stream.Vars
 	// Uses holds the vars of each use of a component, after those of its caller.
 	Uses []stream.Vars
-	// Backup is nil if the recipe declares none.
+	// Backup and Ignore are nil if the recipe declares none.
 	Backup    *stream.Backup
+	Ignore    *stream.Ignore
 	Resources []stream.Resource
 	Handlers  []stream.Handler
 	// Files is nil if the recipe reads and names no file, and Partial if all of it runs.
@@ -113,6 +117,9 @@ func (r Records) All() []stream.Record {
 	}
 	if r.Backup != nil {
 		all = append(all, r.Backup)
+	}
+	if r.Ignore != nil {
+		all = append(all, r.Ignore)
 	}
 	for i := range r.Resources {
 		all = append(all, &r.Resources[i])
@@ -151,6 +158,9 @@ func (r *Records) Add(l stream.Line) error {
 	case l.Kind == stream.KindBackup && r.Backup == nil:
 		r.Backup = new(stream.Backup)
 		return l.Decode(r.Backup)
+	case l.Kind == stream.KindIgnore && r.Ignore == nil:
+		r.Ignore = new(stream.Ignore)
+		return l.Decode(r.Ignore)
 	case l.Kind == stream.KindFiles && r.Files == nil:
 		r.Files = new(stream.Files)
 		return l.Decode(r.Files)

@@ -19,7 +19,7 @@ func (e *expander) partialRecord(kept []*draft) *stream.Partial {
 	if s == nil {
 		return nil
 	}
-	record := &stream.Partial{Tags: s.Tags, SkipTags: s.SkipTags, Only: s.Only, Selected: len(kept), LeftOut: len(e.drafts) - len(kept)}
+	record := &stream.Partial{Tags: s.Tags, SkipTags: s.SkipTags, Only: s.Only, Selected: len(kept), LeftOut: len(e.drafts) - len(kept), Claims: e.leftOutClaims()}
 	for _, d := range e.drafts {
 		if !d.leftOut || d.off {
 			continue

@@ -6,6 +6,7 @@ import (
 	"github.com/sinter/sinter/pkg/internal/syntax/address"
 	"github.com/sinter/sinter/pkg/internal/syntax/diag"
 	"github.com/sinter/sinter/pkg/internal/syntax/field"
+	"github.com/sinter/sinter/pkg/internal/syntax/pattern"
 	"github.com/sinter/sinter/pkg/internal/syntax/value"
 	"github.com/sinter/sinter/pkg/stream"
 )
@@ -20,6 +21,9 @@ type Program struct {
 	Backup   []string
 	// Named lists the paths that a purge must leave: those of the nodes, and of resources that were left out.
 	Named []string
+	// LeftOut holds the claims of the resources that were left out, and Ignore what else is not to be listed as unmanaged.
+	LeftOut []kind.Claim
+	Ignore  pattern.List
 	// leftOutSensitive holds the paths of the sensitive resources that a partial run leaves out.
 	leftOutSensitive []kind.Claim
 

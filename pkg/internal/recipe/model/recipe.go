@@ -23,7 +23,7 @@ type Recipe struct {
 	Vars, Computed []Var
 	Resources      []Resource
 	Handlers       []HandlerDeclaration
-	Backup         []value.Value
+	Backup, Ignore []value.Value
 	Env            value.Value
 	// Exports names the vars that expressions can read of any host of the inventory.
 	Exports []value.Value

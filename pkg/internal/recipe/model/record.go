@@ -26,6 +26,7 @@ func (e *expander) records() Records {
 	if len(e.program.Backup) > 0 {
 		records.Backup = &stream.Backup{Paths: e.program.Backup}
 	}
+	records.Ignore = e.ignoreRecord()
 	needed, notified := map[*scope]bool{}, map[*Handler]bool{}
 	need := func(s *scope) {
 		for ; s != nil && !needed[s]; s = s.caller() {
