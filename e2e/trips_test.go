@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"fmt"
+	"slices"
 	"testing"
 
 	"github.com/sinter/sinter/e2e/harness"
@@ -43,4 +44,23 @@ func TestRoundTripsDoNotGrowWithTheRecipe(t *testing.T) {
 		want(converged, mode, "small.yaml")
 		want(converged, mode, "large.yaml")
 	}
+}
+
+func TestTwentyChecksAddOneRoundTripToAJobOfEveryType(t *testing.T) {
+	t.Parallel()
+	w := harness.New(t)
+	h := w.Host()
+	target := []string{harness.Checkout() + "/e2e/bench/everytype/recipe.yaml", "--host", "lab1", "--sudo"}
+	run := func(mode string, flags ...string) { w.Sinter(slices.Concat([]string{mode}, target, flags)...).Want(0) }
+	want := func(trips int, mode string, flags ...string) {
+		if counted := h.Near.RoundTrips(func() { run(mode, flags...) }); counted != trips {
+			t.Errorf("%s %v takes %d round trips, not %d", mode, flags, counted, trips)
+		}
+	}
+	run("apply", "--var", "checks=true")
+	// The login takes eight, and the first look one. Trees take one more, since what they ask depends on their sources.
+	const converged = 10
+	want(converged, "apply")
+	want(converged+1, "apply", "--var", "checks=true")
+	want(converged+1, "audit", "--var", "checks=true", "--run-checks")
 }
