@@ -24,6 +24,7 @@ func (x *execution) review(saved []Reviewed) error {
 	var moved []string
 	history := &History{sensitive: x.History.sensitive, expected: true, reviewing: true}
 	for _, shown := range saved {
+		shown.askForDigests(x.state)
 		var now []stream.Result
 		job := shown.Job
 		job.Secrets, job.History, job.Emit = x.Secrets, history, func(r stream.Record) error {
@@ -56,6 +57,22 @@ func (x *execution) review(saved []Reviewed) error {
 		return fmt.Errorf("nothing was changed, because the apply would not do what the plan showed: %s (plan again)", strings.Join(moved, "; "))
 	}
 	return nil
+}
+
+// askForDigests names the files that the saved plan knows by their digest. A plan of version 1 knows
+// them all so, and a later one leaves a large file unread if its size differs.
+func (r Reviewed) askForDigests(state *host.State) {
+	digested := func(d stream.Difference) bool { return isContent(d) && d.Observed != "" && d != redact.Difference(d) }
+	for _, result := range r.Results {
+		if !slices.ContainsFunc(result.Changes, digested) {
+			continue
+		}
+		for _, d := range result.Changes {
+			if d.Dimension == pathDimension {
+				state.AlwaysDigest(d.Desired)
+			}
+		}
+	}
 }
 
 // departures says in what a fresh plan differs from the saved one.

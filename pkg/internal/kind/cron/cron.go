@@ -165,5 +165,8 @@ func (j job) Steps(s *host.State, c kind.Comparison) ([]change.Step, error) {
 	if _, err := s.UserID(j.account); err != nil && !j.Absent {
 		return nil, fmt.Errorf("cannot write %s: %w", j.Path, err)
 	}
+	if place, err := s.Locate(j.Path); err == nil && len(place.Missing) > 0 && !j.Absent {
+		return nil, host.Public(fmt.Errorf("cannot write %s: its directory does not exist (add a package resource for cron or cronie before this one)", j.Path))
+	}
 	return j.Managed.Steps(s, c)
 }

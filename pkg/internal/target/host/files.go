@@ -23,10 +23,18 @@ func (s *State) Content(p string) (Place, []byte, error) {
 	return place, place.content, err
 }
 
+// AlwaysDigest makes a comparison digest the file at a path, which has no link in it, whatever its size.
+func (s *State) AlwaysDigest(p string) {
+	if s.digested == nil {
+		s.digested = map[string]bool{}
+	}
+	s.digested[p] = true
+}
+
 func (s *State) completeFile(e Entry, q pathQuestion, g *gaps) error {
 	large := e.Size > maxContent
 	switch {
-	case large && q.detail == comparison && e.Size != q.size:
+	case large && q.detail == comparison && e.Size != q.size && !s.digested[e.Path]:
 		return nil
 	case large && q.detail == withContent && e.content == nil:
 		return fmt.Errorf("cannot edit %s: it is larger than %d MiB (manage the whole file instead)", e.Path, maxContent>>20)

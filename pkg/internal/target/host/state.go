@@ -55,6 +55,8 @@ type State struct {
 	wanted    Query
 	// managed holds the paths that the recipe names, by their last element.
 	managed map[string][]string
+	// digested holds the files that are digested even when their size already shows that they differ.
+	digested map[string]bool
 }
 
 // observed holds answers. Paths have no link in their directories.
