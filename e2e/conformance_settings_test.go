@@ -2,12 +2,9 @@ package e2e
 
 import (
 	"cmp"
-	"fmt"
 	"reflect"
 	"slices"
 	"testing"
-
-	"github.com/sinter/sinter/e2e/harness"
 )
 
 func init() {
@@ -54,11 +51,7 @@ func TestEveryKindConformsInARevert(t *testing.T) {
 	for _, c := range conformers {
 		t.Run(c.kind, func(t *testing.T) {
 			t.Parallel()
-			w := harness.New(t)
-			h := w.Host()
-			h.Run(c.before)
-			w.Write("page.tmpl", "{{ template.word }} {{ facts.os.family }}\n")
-			w.Write("r.yaml", recipeOf(fmt.Sprintf("{id: r, type: %s, with: {%s}}", c.kind, c.with)))
+			w, h := c.start(t)
 			before := conformanceRun(w, "plan", 0).Resources[0]
 			w.Sinter("apply", "r.yaml", "--host", "lab1", "--sudo", "--journal", "journal").Want(0)
 			if slices.Contains(irreversible, c.kind) {

@@ -142,19 +142,26 @@ func TestEveryKindIsInTheConformanceSuite(t *testing.T) {
 	}
 }
 
+// start boots a host for the resource, and declares it in r.yaml.
+func (c conformer) start(t *testing.T) (*harness.Workspace, *harness.Host) {
+	w := harness.New(t)
+	h := w.Host()
+	h.Run(c.before)
+	w.Write("page.tmpl", "{{ template.word }} {{ facts.os.family }}\n")
+	c.declare(w, c.with)
+	return w, h
+}
+
+func (c conformer) declare(w *harness.Workspace, with string) {
+	w.Write("r.yaml", recipeOf(fmt.Sprintf("{id: r, type: %s, with: {%s}}", c.kind, with)))
+}
+
 func TestEveryKindConforms(t *testing.T) {
 	t.Parallel()
 	for _, c := range conformers {
 		t.Run(c.kind, func(t *testing.T) {
 			t.Parallel()
-			w := harness.New(t)
-			h := w.Host()
-			h.Run(c.before)
-			w.Write("page.tmpl", "{{ template.word }} {{ facts.os.family }}\n")
-			declare := func(with string) {
-				w.Write("r.yaml", recipeOf(fmt.Sprintf("{id: r, type: %s, with: {%s}}", c.kind, with)))
-			}
-			declare(c.with)
+			w, h := c.start(t)
 			conformanceConverges(t, w, h, c.holds)
 			for _, drift := range c.drifts {
 				h.Run(drift[1])
@@ -170,7 +177,7 @@ func TestEveryKindConforms(t *testing.T) {
 			}
 			conformanceRun(w, "audit", 0)
 			if c.absent != "" {
-				declare(c.absent + ", state: absent")
+				c.declare(w, c.absent+", state: absent")
 				conformanceConverges(t, w, h, c.gone)
 			}
 		})
