@@ -10,6 +10,7 @@ import (
 
 	"github.com/sinter/sinter/pkg/internal/kind"
 	"github.com/sinter/sinter/pkg/internal/recipe/model"
+	"github.com/sinter/sinter/pkg/internal/source"
 	"github.com/sinter/sinter/pkg/stream"
 )
 
@@ -21,6 +22,10 @@ type ApplyOptions struct {
 	RevertOnFailure bool
 	// Reviewed lists all the host's executions of a saved plan, in order. It comes with the first of them only.
 	Reviewed []Reviewed
+	// Later lists the host's other executions that fetch something. It too comes with the first only.
+	Later []Job
+	// FetchTrees, if set, fails unless the trees that the whole run is known to need can be had.
+	FetchTrees func(context.Context, source.Progress) error
 }
 
 // Apply brings the host to the state that the recipe describes.
@@ -32,6 +37,9 @@ func Apply(ctx context.Context, job Job, options ApplyOptions) stream.Outcome {
 	defer x.session.Close()
 	if err := x.review(options.Reviewed); err != nil {
 		return x.refuse(err, stream.ClassPlan)
+	}
+	if err := x.fetchForLater(options.Later); err != nil {
+		return x.refuseSourceless(err)
 	}
 	w, err := newWalk(x)
 	if err != nil {
@@ -45,6 +53,11 @@ func Apply(ctx context.Context, job Job, options ApplyOptions) stream.Outcome {
 	}
 	if a.unready, a.unreadyErr = w.firstKeyless(); a.unready == nil {
 		a.unready, a.unreadyErr = w.firstSourceless()
+	}
+	if a.unready == nil && options.FetchTrees != nil {
+		if err := options.FetchTrees(ctx, x.meter()); err != nil {
+			return x.refuseSourceless(err)
+		}
 	}
 	if a.unready == nil {
 		if err := x.backUp(); err != nil {

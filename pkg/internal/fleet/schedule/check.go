@@ -65,6 +65,8 @@ func (s *stage) checkExecutions() ([]string, error) {
 			s.histories[e.target.Host] = new(engine.History)
 		}
 		engine.Expect(program, model.Sources{}, &s.secrets, s.histories[e.target.Host])
+		e.fetches = program.Fetches()
+		s.trees.add(e, program)
 		if i == 0 {
 			e.program = program
 		}

@@ -44,7 +44,9 @@ func (s *stage) execute(ctx context.Context, e *execution, h *host) stream.Outco
 	case s.Revert:
 		outcome = engine.Revert(ctx, job)
 	case s.Mode == stream.ModeApply:
-		outcome = engine.Apply(ctx, job, engine.ApplyOptions{Journal: s.Journal != "", RevertOnFailure: s.RevertOnFailure, Reviewed: reviewed})
+		outcome = engine.Apply(ctx, job, engine.ApplyOptions{
+			Journal: s.Journal != "", RevertOnFailure: s.RevertOnFailure, Reviewed: reviewed, Later: s.laterFetchers(e, h), FetchTrees: s.fetchTrees,
+		})
 	case s.Mode == stream.ModeFacts:
 		outcome = engine.Gather(ctx, job)
 	case s.Mode == stream.ModeAudit:

@@ -41,6 +41,8 @@ type execution struct {
 	outcome          *stream.Outcome
 	// program is kept from the check only for the execution that runs first.
 	program *model.Program
+	// fetches says that it has a download or a commit.
+	fetches bool
 }
 
 // read takes in the whole input, and passes on what is not an earlier host stage's.

@@ -67,6 +67,8 @@ type Node struct {
 	Secrets []string
 	// Fetches says that it has a source that is a download or a commit.
 	Fetches bool
+	// remoteTree is that source, if it is a tree's and is known before connecting.
+	remoteTree *RemoteTree
 
 	scope      *scope
 	at         diag.Position

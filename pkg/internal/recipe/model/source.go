@@ -93,6 +93,9 @@ func (d *draft) noteTree(from value.Value, pick source.Selection, tolerated bool
 	if err := field.Decode("source", from, &ref); err != nil {
 		return err
 	}
+	if ref.Path == "" && !from.HasUnknown() {
+		d.remoteTree = &RemoteTree{ref: ref, pick: pick}
+	}
 	switch {
 	case ref.Path != "":
 		name := ref.Path
@@ -185,19 +188,27 @@ func (in *inputs) Fetch(ref source.Ref) (change.Content, error) {
 }
 
 func (in *inputs) Tree(ref source.Ref, pick source.Selection) (*source.Tree, error) {
-	// A step of the pipeline may have named another ref since.
-	if pinned, has := in.run.program.commits[in.node.Label()]; has && (pinned.Ref == "" || pinned.Ref == cmp.Or(ref.Ref, "HEAD")) && ref.Git != "" {
-		ref.Ref = pinned.ID
-	}
-	tree, err := in.run.program.store.Sources.Tree(in.run.context(), ref, pick, in.run.meter())
+	p := in.run.program
+	tree, err := p.store.Sources.Tree(in.run.context(), p.withPinnedCommit(in.node, ref), pick, in.run.meter())
 	if err != nil {
 		return nil, in.sourceError(err)
 	}
 	return tree, nil
 }
 
-func (in *inputs) sourceError(err error) error {
-	if in.sensitive {
+// withPinnedCommit puts the commit that resolve found in place of a branch or a tag.
+func (p *Program) withPinnedCommit(n *Node, ref source.Ref) source.Ref {
+	// A step of the pipeline may have named another ref since.
+	if pinned, has := p.commits[n.Label()]; has && (pinned.Ref == "" || pinned.Ref == cmp.Or(ref.Ref, "HEAD")) && ref.Git != "" {
+		ref.Ref = pinned.ID
+	}
+	return ref
+}
+
+func (in *inputs) sourceError(err error) error { return sourceError(err, in.sensitive) }
+
+func sourceError(err error, sensitive bool) error {
+	if sensitive {
 		err = host.Public(errors.New(source.Summary(err)))
 	}
 	return kind.SourceError{Err: err}
