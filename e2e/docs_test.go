@@ -19,6 +19,7 @@ var (
 	docsHosts    = regexp.MustCompile(`(?m)^hosts:`)
 	docsSource   = regexp.MustCompile(`\bsource(?::| =) "?([\w./-]+)["\s,}]`)
 	docsPacking  = regexp.MustCompile(`(?m)^\$ (echo .* && tar czf .*)$`)
+	docsInclude  = regexp.MustCompile(`(?m)^include: \[([\w./-]+\.yaml)\]`)
 	docsKey      = regexp.MustCompile(`\bkey: ([\w./-]+\.asc)\b`)
 	docsSecret   = regexp.MustCompile(`\bsecret(?::| =) "?([\w./-]+)["\s,}]`)
 )
@@ -77,7 +78,7 @@ func docsValidate(t *testing.T, page string) {
 	}
 }
 
-// docsSupply makes the sources, keys and secrets that a recipe names and its page does not show.
+// docsSupply makes the sources, includes, keys and secrets that a recipe names and its page does not show.
 func docsSupply(t *testing.T, w *harness.Workspace, name, recipe string) {
 	missing := func(pattern *regexp.Regexp) (paths []string) {
 		for _, use := range pattern.FindAllStringSubmatch(recipe, -1) {
@@ -89,6 +90,9 @@ func docsSupply(t *testing.T, w *harness.Workspace, name, recipe string) {
 		return paths
 	}
 	missing(docsSource)
+	for _, path := range missing(docsInclude) {
+		w.Write(path, "version: 1\n")
+	}
 	for _, path := range missing(docsKey) {
 		w.Write(path, w.Read(filepath.Join(harness.Checkout(), "e2e/testdata/repository-key.asc")))
 	}
