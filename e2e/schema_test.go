@@ -30,6 +30,7 @@ resources:
     notify: [bounce]
 handlers:
   - {id: bounce, service: cron, action: restart}
+  - {id: idle, command: {script: "true"}}
 `)
 	w.Write("fails.yaml", `version: 1
 resources:

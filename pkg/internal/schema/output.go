@@ -149,7 +149,7 @@ var valuesOfField = map[string]string{
 	"BackupResult.status": "planned,completed,failed",
 	"BackupEntry.status":  "planned,backed_up,absent,failed,not_run",
 	"BackupEntry.kind":    "file,directory,symlink",
-	"Handler.action":      "restart,reload",
+	"Handler.action":      "restart,reload,command",
 	"HandlerResult.state": "NotRun,Succeeded,Failed,Indeterminate",
 	"Reload.phase":        "resource,handler,final,planned",
 	"Reload.trigger":      "pending_input,observed_stale,package_discovery",
