@@ -26,7 +26,7 @@ const maxLine = 990
 
 type spec struct {
 	Name     name                `field:"name,required,identifier" doc:"The name of its file in /etc/cron.d."`
-	Schedule schedule            `field:"schedule" doc:"Minute, hour, day of the month, month and day of the week, or a word such as @daily."`
+	Schedule schedule            `field:"schedule,public" doc:"Minute, hour, day of the month, month and day of the week, or a word such as @daily."`
 	Command  command             `field:"command,secret" doc:"One line for /bin/sh. A percent sign is only that."`
 	User     user                `field:"user,public" doc:"The account that runs it. The default is root."`
 	Env      map[string]envValue `field:"env" doc:"Variables for the job, such as PATH or MAILTO."`

@@ -29,9 +29,9 @@ type spec struct {
 	Key           source.Ref `field:"key,source" doc:"The public OpenPGP key that it is signed with: a file of the controller, or {url, sha256}."`
 	Trusted       bool       `field:"trusted,public" doc:"Use it without any signature, in place of a key."`
 	Enabled       *bool      `field:"enabled,public" doc:"Whether the manager uses it. The default is true."`
-	Suites        []word     `field:"suites" doc:"For apt. The default is the host's codename. A flat repository has one that ends in a slash."`
-	Components    []word     `field:"components" doc:"For apt. The default is main, or none for a flat repository."`
-	Architectures []word     `field:"architectures" doc:"For apt. The default is the host's."`
+	Suites        []word     `field:"suites,public" doc:"For apt. The default is the host's codename. A flat repository has one that ends in a slash."`
+	Components    []word     `field:"components,public" doc:"For apt. The default is main, or none for a flat repository."`
+	Architectures []word     `field:"architectures,public" doc:"For apt. The default is the host's."`
 }
 
 type name string
