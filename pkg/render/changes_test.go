@@ -150,3 +150,16 @@ func TestOneLongDiffDoesNotCrowdTheOthersOutOfMarkdown(t *testing.T) {
 		t.Error(got[len(got)-600:])
 	}
 }
+
+func TestManyChangesDoNotPushAFailureOutOfMarkdown(t *testing.T) {
+	e := stream.Execution{Recipe: "site", Host: "web01"}
+	all := records{stream.Invocation{}, target(e), applying}
+	for i := range 3000 {
+		all = append(all, stream.Result{Execution: e, Subject: stream.Subject{ID: "conf", LoopIndex: &i, Type: "file"}, Effect: stream.Effect{Change: stream.ChangeChanged}})
+	}
+	all = append(all, stream.HandlerResult{Execution: e, ID: "bounce", State: "Failed"}, outcome(e, stream.StatusApplyFailed))
+	got := renderAs(asMarkdown, whole(t, all...)).stdout
+	if !strings.Contains(got, "Left out") || !strings.Contains(got, "**handler FAILED** `bounce`") {
+		t.Errorf("%.600s", got)
+	}
+}

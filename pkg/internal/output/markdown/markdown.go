@@ -172,7 +172,20 @@ func (p *page) group(g report.Group) (left int, err error) {
 		return p.group(g)
 	}
 	entries, err := p.digest.Findings(g)
-	return p.entries(entries), err
+	return p.entries(failuresFirst(entries)), err
+}
+
+// failuresFirst keeps the changes that led up to a failure from pushing it off the page.
+func failuresFirst(entries []report.Entry) []report.Entry {
+	var failures, rest []report.Entry
+	for _, e := range entries {
+		if e.Word == report.WordFailed || e.Word == report.WordIndet || e.Word == report.WordError {
+			failures = append(failures, e)
+		} else {
+			rest = append(rest, e)
+		}
+	}
+	return append(failures, rest...)
 }
 
 // entries returns how many did not fit.
