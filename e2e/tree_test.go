@@ -117,3 +117,16 @@ func TestTheDeployGuideRunsAsWritten(t *testing.T) {
 	runPage(t, w, "docs/guides/deploy.md")
 	h.Run(`[ "$(ls -A /opt/shop/releases) $(readlink /opt/shop/current)" = '1.0 releases/1.0' ]`)
 }
+
+func TestATreesDiffsNameTheirFilesAndShowOneThatHasGrown(t *testing.T) {
+	t.Parallel()
+	w := harness.New(t)
+	out := w.Path("out")
+	w.Write("r.yaml", recipeOf("{id: t, type: tree, with: {path: "+out+", source: src, purge: true}}"))
+	w.Sh("mkdir src; echo one >src/a; echo two >src/b; sinter apply r.yaml; echo by hand >>out/a; echo TWO >out/b; touch out/c").Want(0)
+	diff := fmt.Sprintf("    in %s/a:\n    - by hand\n    in %[1]s/b:\n    - TWO\n    + two\n", out)
+	for _, r := range []harness.Result{w.Sinter("plan", "r.yaml").Want(0), w.Sinter("audit", "r.yaml", "--diff").Want(7)} {
+		r.Says(diff, "change: "+out+"/a (content)\n", "remove: "+out+"/c\n")
+	}
+	w.Sinter("plan", "r.yaml", "--format", "markdown").Want(0).Says("(+1 -2)")
+}

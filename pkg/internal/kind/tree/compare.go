@@ -35,11 +35,11 @@ func (t *tree) holds(name string) bool {
 
 // prepare makes the probes. Only purging needs to see more than the source names.
 func (t *tree) prepare(unentered []string) {
-	// A file that is larger than any in the source differs, and is not read.
+	// A file that is larger than any in the source differs, and is not read unless a diff may show it.
 	var limit int64
 	for _, e := range t.files.Entries {
 		if e.Type == source.File && !t.absent {
-			limit = max(limit, e.Size+1)
+			limit = max(limit, e.Size+1, maxDiffed+1)
 		}
 	}
 	t.probes = append(t.probes, describing(func(yield func(string) bool) {

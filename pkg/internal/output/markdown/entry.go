@@ -18,8 +18,8 @@ func (p *page) entry(e report.Entry) string {
 		return p.headline(e, "**", "**", code) + "\n\n" + block("", p.cut(e.Lines()))
 	}
 	added, removed := 0, 0
-	for _, line := range e.Diff {
-		if strings.HasPrefix(line, "+") {
+	for i, line := range e.Diff {
+		if strings.HasPrefix(line, "+") && !report.NamesFile(e.Diff, i) {
 			added++
 		} else if strings.HasPrefix(line, "-") {
 			removed++

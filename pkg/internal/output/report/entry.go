@@ -107,12 +107,21 @@ var findingWords = map[stream.Compliance]Word{
 	stream.Compliant: WordPass, stream.Drift: WordDrift, stream.NotAuditable: WordNotAuditable, stream.NotApplicable: WordNotApplicable,
 }
 
+// treeDimensions list the entries of a tree. They read as they do in a plan.
+var treeDimensions = []string{"add", "change", "remove"}
+
 func findingEntry(f *stream.Finding, context bool) Entry {
 	entry := Entry{Word: cmp.Or(findingWords[f.Status], WordError), Label: label(f.Subject), Type: f.Type, Subject: f.Name}
 	for _, d := range f.Details {
 		line := fmt.Sprintf("%s: observed=%s desired=%s", d.Dimension, d.Observed, d.Desired)
-		if d.Dimension == contentDimension && f.Diff != nil && f.Diff.Type == stream.DiffText {
+		switch {
+		case d.Dimension == contentDimension && f.Diff != nil && f.Diff.Type == stream.DiffText:
 			line = "content: differs (- on the host, + in the recipe)"
+		case f.Sensitive, !slices.Contains(treeDimensions, d.Dimension):
+		case d.Dimension == "change" && d.Desired != "":
+			line = fmt.Sprintf("%s: %s (%s)", d.Dimension, d.Observed, d.Desired)
+		default:
+			line = d.Dimension + ": " + d.Observed
 		}
 		entry.Details = append(entry.Details, line)
 	}
@@ -156,9 +165,30 @@ func (e *Entry) showDiff(d *stream.Diff, context bool) {
 		e.Details = slices.Concat(e.Details, prose("current", d.Current), prose("desired", d.Desired))
 	case context && len(d.Unified) > 0:
 		e.Diff = slices.Clone(d.Unified)
+	case NamesFile(d.Unified, 0):
+		e.Diff = withoutContext(d.Unified)
 	default:
 		e.Diff = append(prefixed("- ", d.Removed), prefixed("+ ", d.Added)...)
 	}
+}
+
+const fileMark = "+++ "
+
+// NamesFile reports whether line i of a unified diff opens the part of one file, as in the diff of a tree.
+func NamesFile(lines []string, i int) bool {
+	return i+1 < len(lines) && strings.HasPrefix(lines[i], fileMark+"/") && strings.HasPrefix(lines[i+1], "@@")
+}
+
+// withoutContext keeps the lines that differ, below the names of their files.
+func withoutContext(unified []string) (lines []string) {
+	for i, line := range unified {
+		if NamesFile(unified, i) {
+			lines = append(lines, "in "+line[len(fileMark):]+":")
+		} else if strings.HasPrefix(line, "+") || strings.HasPrefix(line, "-") {
+			lines = append(lines, line[:1]+" "+line[1:])
+		}
+	}
+	return lines
 }
 
 func (e *Entry) explain(reason *string, why stream.Explanation, notes []string) {
