@@ -31,7 +31,9 @@ func Nearest(name string, valid []string) (string, bool) {
 		if gap := len(candidate) - len(name); gap >= least || -gap >= least {
 			continue
 		}
-		if d := distance(strings.ToLower(name), strings.ToLower(candidate)); d < least && d < max(len(name), len(candidate)) {
+		// Two slips make any short word another: int is no misspelling of list.
+		d, length := distance(strings.ToLower(name), strings.ToLower(candidate)), max(len(name), len(candidate))
+		if d < least && d < length && (d < 2 || length > 4) {
 			best, least = candidate, d
 		}
 	}
