@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"slices"
 
+	"github.com/sinter/sinter/pkg/internal/source"
 	"github.com/sinter/sinter/pkg/internal/syntax/value"
 )
 
@@ -48,13 +49,15 @@ func (inv *Inventory) Describe(host string) ([]Shown, error) {
 }
 
 func withheld(s *Setting) Withheld {
-	hasSecretName := func(v value.Value) bool { return slices.ContainsFunc(v.Names(), secretName.MatchString) }
+	hasPassword := func(v value.Value) bool {
+		return source.HasPassword(v.Text) || slices.ContainsFunc(v.Names(), secretName.MatchString)
+	}
 	switch _, isSecret := s.SecretPath(); {
 	case isSecret:
 		return WithheldSecret
 	case holds(s.Value, vaultTag):
 		return WithheldVault
-	case secretName.MatchString(s.Name), s.Value.Any(hasSecretName):
+	case secretName.MatchString(s.Name), s.Value.Any(hasPassword):
 		return WithheldPassword
 	}
 	return ""

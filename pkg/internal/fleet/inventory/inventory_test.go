@@ -44,6 +44,7 @@ func sample(t *testing.T) *Inventory {
 func TestAMalformedInventoryNamesThePlaceAndCause(t *testing.T) {
 	for text, want := range map[string]string{
 		"hosts: {}":                                      "1:8: the inventory has no hosts",
+		"version: 1\nresources: []":                      "an inventory is needed here",
 		"hosts: [a]":                                     "must be a map",
 		"hosts: {a: {adress: x}}":                        `1:13: unknown field "adress" in hosts.a (did you mean "address"?)`,
 		"hosts: {a: {address: ''}}":                      "address of host a is empty",
