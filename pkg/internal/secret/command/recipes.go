@@ -83,19 +83,50 @@ func secretUses(files *document.Files, path, named string) ([]model.SecretUse, e
 	if err != nil {
 		return nil, err
 	}
-	var r *model.Recipe
-	if statefile.Is(path, doc) {
-		r, err = statefile.Load(files, path, "")
-	} else {
-		r, err = recipe.Load(files, path)
+	usesOf := func(r *model.Recipe, err error) ([]model.SecretUse, error) {
+		if err != nil {
+			return nil, err
+		}
+		if named != path {
+			r.Bundle = named
+		}
+		return model.SecretUses(r)
 	}
-	if err != nil {
-		return nil, err
+	if !statefile.Is(path, doc) {
+		return usesOf(recipe.Load(files, path))
 	}
-	if named != path {
-		r.Bundle = named
+	// There is no --state-root here, so a secret counts as used under any root with which the file is valid.
+	var all []model.SecretUse
+	var failures []error
+	roots := append(rootsAround(path), "")
+	for _, root := range roots {
+		uses, err := usesOf(statefile.Load(files, path, root))
+		if err != nil {
+			failures = append(failures, err)
+			continue
+		}
+		earlier := all
+		for _, use := range uses {
+			if !slices.Contains(earlier, use) {
+				all = append(all, use)
+			}
+		}
 	}
-	return model.SecretUses(r)
+	if len(failures) == len(roots) {
+		// The root with the fewest problems is the likeliest.
+		return nil, slices.MinFunc(failures, func(a, b error) int { return len(diag.Problems(a)) - len(diag.Problems(b)) })
+	}
+	return all, nil
+}
+
+// rootsAround lists the folders that hold a state file, nearest first.
+func rootsAround(path string) []statefile.Root {
+	folder, _ := filepath.Abs(filepath.Dir(path))
+	roots := []statefile.Root{statefile.Root(folder)}
+	for ; folder != filepath.Dir(folder); folder = filepath.Dir(folder) {
+		roots = append(roots, statefile.Root(filepath.Dir(folder)))
+	}
+	return roots
 }
 
 // recipeError refuses to guess: a secret wrongly listed as unused might be deleted.
