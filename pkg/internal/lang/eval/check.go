@@ -8,6 +8,7 @@ import (
 	"github.com/sinter/sinter/pkg/internal/lang/builtin"
 	"github.com/sinter/sinter/pkg/internal/lang/object"
 	"github.com/sinter/sinter/pkg/internal/lang/parse"
+	"github.com/sinter/sinter/pkg/internal/syntax/value"
 )
 
 // check finds the faults in what an evaluation did not reach, because it skipped it or met an unknown value first.
@@ -101,13 +102,41 @@ func sampleOf(n parse.Node) (sample object.Value) {
 	return object.Text("text")
 }
 
-// checkComparison tries a comparison with a sample of the fact in it, if the other side is fixed too.
-func (r *Run) checkComparison(u *uses, c factComparison) {
-	var sides [2]object.Value
-	for i, n := range []parse.Node{c.left, c.Right} {
-		p, start := pathOf(n)
-		isVar := start == nil && len(p.words) == 2 && p.words[0] == "vars" && !u.isOptional(p) && !u.assigned["vars"]
-		if sides[i] = sampleOf(n); sides[i].Kind == object.Missing && (isVar || isConstant(n)) {
+// inputSamples stand in for inputs that have no value.
+var inputSamples = map[value.Kind]object.Value{value.String: object.Text("text"), value.Number: object.Integer(1), value.Bool: object.Boolean(true)}
+
+// varPath returns the name that n is, and whether that is a whole var.
+func varPath(n parse.Node) (path, bool) {
+	p, start := pathOf(n)
+	return p, start == nil && len(p.words) == 2 && p.words[0] == "vars"
+}
+
+// mayBeTyped reports whether n may have a type while it has no value.
+func mayBeTyped(n parse.Node) bool {
+	_, isVar := varPath(n)
+	return isVar || sampleOf(n).Kind != object.Missing
+}
+
+// sample is [sampleOf], and in the strict dialect also for an input that is unknown.
+func (r *Run) sample(u *uses, n parse.Node) object.Value {
+	if p, isVar := varPath(n); isVar && u.dialect == object.Strict && r.scope.VarKinds[p.words[1]] != value.Null {
+		if v, _ := r.scope.Vars.Get(p.words[1]); v.Kind == value.Unknown {
+			return inputSamples[r.scope.VarKinds[p.words[1]]]
+		}
+	}
+	return sampleOf(n)
+}
+
+// checkComparison tries a comparison with a sample of the fact or the unknown input in it, if the other side is fixed too.
+func (r *Run) checkComparison(u *uses, c comparison) {
+	operands := [2]parse.Node{c.left, c.Right}
+	sides := [2]object.Value{r.sample(u, c.left), r.sample(u, c.Right)}
+	if sides[0].Kind == object.Missing && sides[1].Kind == object.Missing {
+		return
+	}
+	for i, n := range operands {
+		p, isVar := varPath(n)
+		if sides[i].Kind == object.Missing && (isVar && !u.isOptional(p) && !u.assigned["vars"] || isConstant(n)) {
 			sides[i] = r.known(c.source, n)
 		}
 		if sides[i].Kind <= object.Undefined {

@@ -22,6 +22,8 @@ type Scope struct {
 	Inventory value.Value
 	// Exports names the vars that the hosts of Inventory offer.
 	Exports []string
+	// VarKinds holds the declared types of vars, so that comparing one that is unknown can still be checked.
+	VarKinds map[string]value.Kind
 }
 
 // Source is a parsed text.

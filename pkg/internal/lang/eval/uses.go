@@ -25,8 +25,8 @@ type use struct {
 	certain, asked bool
 }
 
-// factComparison compares a fact with something else.
-type factComparison struct {
+// comparison compares a fact or a var with something else.
+type comparison struct {
 	source *Source
 	left   parse.Node
 	parse.Operation
@@ -37,7 +37,7 @@ type uses struct {
 	dialect     object.Dialect
 	source      *Source
 	paths       []path
-	comparisons []factComparison
+	comparisons []comparison
 	filters     []*parse.Filter
 	// tested holds the first one and two words of the names whose existence is asked about anywhere.
 	tested map[[2]string]bool
@@ -178,8 +178,8 @@ func (u *uses) visitChildren(n parse.Node, how use) {
 func (u *uses) noteComparison(n *parse.Compare) {
 	left := n.Left
 	for _, operation := range n.Rest {
-		if sampleOf(left).Kind != object.Missing || sampleOf(operation.Right).Kind != object.Missing {
-			u.comparisons = append(u.comparisons, factComparison{u.source, left, operation})
+		if mayBeTyped(left) || mayBeTyped(operation.Right) {
+			u.comparisons = append(u.comparisons, comparison{u.source, left, operation})
 		}
 		// "x" in vars asks what vars.x is defined asks.
 		if key, ok := left.(*parse.Literal); ok && strings.HasSuffix(operation.Operator, "in") {

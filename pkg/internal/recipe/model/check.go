@@ -49,7 +49,9 @@ func (c *compiler) check(d *draft) error {
 	d.reads = registersOf(d.Edges)
 	d.Sensitive = d.Sensitive || d.with.HasSensitive() || d.when.get().HasSensitive()
 
-	c.checkGuards(d)
+	if !d.isHandler {
+		c.checkGuards(d)
+	}
 	conditionErr := c.checkNames(d.Node, whenMember, d.when.get())
 	misnamed, namesErr := c.checkFieldNames(d)
 	d.conceal()

@@ -48,7 +48,9 @@ type compiler struct {
 	handlers map[string]*Handler
 	// commands holds the command of each handler that has one.
 	commands map[*Handler]*draft
-	drafts   []*draft
+	// skippedHandlers holds those of uses that are off, to be checked and no more.
+	skippedHandlers []*Handler
+	drafts          []*draft
 	// emptyLoops holds a stand-in for each loop that has no items, to be checked and no more. empty holds their ids.
 	emptyLoops []*draft
 	empty      map[string]bool
@@ -86,6 +88,8 @@ type draft struct {
 	off, fullyKnown bool
 	// isUse marks the stand-in for a use whose loop has no items. leftOut marks what a [Selection] does not choose.
 	isUse, leftOut bool
+	// isHandler marks a handler's command, which runs if it is notified, and so under no condition.
+	isHandler bool
 	// repository is a git source whose commit resolve must find.
 	repository *source.Ref
 }

@@ -157,6 +157,31 @@ resources:
 	}
 }
 
+func TestTheCommandHandlerOfASkippedUseIsStillChecked(t *testing.T) {
+	f := newFolder(t)
+	const skipped = "resources: [{id: s, use: c.yaml, when: false}]"
+	f.component("c.yaml", "handlers: [{id: h, command: {progam: /bin/true}}]")
+	_, err := f.expand(skipped)
+	f.fails(err, `did you mean "program"?`, "used at r.yaml")
+
+	f.component("c.yaml", "vars: {tls: {}}\nhandlers: [{id: h, command: {program: '{{ vars.tls.hook }}'}}]")
+	if p := f.program(skipped); len(p.Handlers) != 0 {
+		t.Errorf("the handlers are %v", p.Handlers)
+	}
+}
+
+func TestAUseWithACommandHandlerMayDependOnARegister(t *testing.T) {
+	f := newFolder(t)
+	f.component("c.yaml", "handlers: [{id: h, command: {program: /bin/true}}]\nresources:\n"+command("work", "notify: [h]"))
+	p := f.program(`resources:
+- {id: probe, type: command, with: {program: /bin/true, register: probe}}
+- {id: s, use: c.yaml, depends_on: [probe], when: registers.probe.exit_code == 0}
+`)
+	if _, err := model.NewRun(p, debian, model.Sources{}).BindHandler(p.Handlers[0]); err != nil {
+		t.Error(err)
+	}
+}
+
 func TestMistakesAroundComponentsAreExplained(t *testing.T) {
 	f := newFolder(t)
 	f.encrypt("s.age")
@@ -271,6 +296,18 @@ resources: [{id: u, use: c.yaml, loop: [a, b, b], with: {url: "{{ item }}"}}, {i
 		got += h.ID + "=" + string(bound.Verify.Args[0]) + " "
 	}
 	f.equal(got, "own=a u[1]/h=b v[0]/h=x86_64 ")
+}
+
+func TestCommandHandlersDifferByTheEnvOfTheirComponents(t *testing.T) {
+	f := newFolder(t)
+	f.component("c.yaml", `inputs: {site: {type: string}}
+env: {SITE: "{{ vars.site }}"}
+handlers: [{id: h, command: {program: /rebuild}}]`)
+	var got string
+	for _, h := range f.program(`resources: [{id: u, use: c.yaml, loop: [a, b, a], with: {site: "{{ item }}"}}]`).Handlers {
+		got += h.ID + " "
+	}
+	f.equal(got, "u[0]/h u[1]/h ")
 }
 
 func TestKeysFollowTheItemAndNotItsPlace(t *testing.T) {

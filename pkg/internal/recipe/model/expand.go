@@ -185,7 +185,7 @@ func (e *expander) expandHandler(u *unit, declared *HandlerDeclaration) {
 
 	if u.off {
 		// Nothing can notify it, and its values need not make sense.
-		e.program.Handlers = e.program.Handlers[:len(e.program.Handlers)-1]
+		e.program.Handlers, e.skippedHandlers = e.program.Handlers[:len(e.program.Handlers)-1], append(e.skippedHandlers, h)
 		return
 	}
 	// A component's handler gives way to an earlier one that is the same but for its id.

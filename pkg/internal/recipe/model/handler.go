@@ -69,12 +69,12 @@ func (c *compiler) commandDrafts() (drafts []*draft) {
 
 // checkCommands checks the handlers' commands as those of resources are.
 func (c *compiler) checkCommands() {
-	for _, h := range c.program.Handlers {
+	for _, h := range slices.Concat(c.program.Handlers, c.skippedHandlers) {
 		command := c.commands[h]
 		if command == nil {
 			continue
 		}
-		command.Sensitive = command.Sensitive || h.Sensitive
+		command.Sensitive, command.isHandler = command.Sensitive || h.Sensitive, true
 		err := errors.New("a handler's command has no register, since nothing runs after it")
 		if !command.with.Has("register") {
 			err = c.check(command)

@@ -141,7 +141,16 @@ func (c *compiler) varIdentity(v *variable) string {
 
 // handlerIdentity returns a text that two handlers share only if they do the same.
 func (c *compiler) handlerIdentity(h *Handler) string {
-	return digest(systemd.UnitName(h.Service).Full(), h.Action, strconv.FormatBool(h.Sensitive), c.identityOf(h.user, h.check), c.identityOf(h.user, h.verify), c.identityOf(h.user, h.user.with), fmt.Sprint(h.user.Retry))
+	parts := []string{
+		systemd.UnitName(h.Service).Full(), h.Action, strconv.FormatBool(h.Sensitive), fmt.Sprint(h.user.Retry),
+		c.identityOf(h.user, h.check), c.identityOf(h.user, h.verify), c.identityOf(h.user, h.user.with),
+	}
+	for s := range h.user.scope.outward {
+		if h.Action == commandType && s.env.Kind != value.Null {
+			parts = append(parts, c.identityOf(&Node{scope: s}, s.env))
+		}
+	}
+	return digest(parts...)
 }
 
 // stateIdentity returns a text that two resources share only if they declare the same state.

@@ -15,7 +15,7 @@ backup: {paths: ["/{{ vars.name }}"]}
 handlers: [{id: "h-{{ vars.name }}", service: "{{ vars.name }}", action: reload}]
 resources:
 - {id: "a-{{ vars.name }}", type: template, when: vars.on, with: {path: "/{{ vars.name }}", source: "{{ vars.name }}.tmpl"}, notify: [h-x]}
-- {id: b, type: file, with: {path: "/{{ vars.name }}/b"}, depends_on: [a-x, "each[3]/conf"]}
+- {id: b, type: file, with: {path: "/{{ vars.name }}/b"}, when: 'vars.name in ["a"] and vars.on == false and "b" in vars.more', depends_on: [a-x, "each[3]/conf"]}
 - {id: one, use: site.yaml, with: {domain: "{{ vars.name }}"}}
 - {id: each, use: site.yaml, loop: "{{ vars.more }}", with: {domain: "{{ item }}"}}
 `
@@ -28,6 +28,8 @@ resources:
 		`type: file, with: {path: "/{{ vars.name }}", mode: wide}`:  "octal mode",
 		`type: file, with: {path: "/{{ vars.more }}"}`:              `path needs text here, but the input "more" is a list`,
 		`type: file, with: {path: /c}, when: vars.name`:             `when needs true or false here`,
+		`type: file, with: {path: /c}, when: vars.name > 1`:         `cannot compare text with a number`,
+		`type: file, with: {path: /c}, when: 'vars.on == "yes"'`:    `cannot compare`,
 		`type: file, with: {path: /c}, loop: "{{ vars.name }}"`:     `loop needs a list here`,
 		`type: command, with: {program: /c, args: "{{ vars.on }}"}`: `args needs a list here`,
 		`use: site.yaml, with: {domain: "{{ vars.more }}"}`:         `with.domain needs text here`,
@@ -54,6 +56,7 @@ func TestAnInputKeepsToItsTypeAndChoices(t *testing.T) {
 		{"{type: number, choices: [a]}", "", `a choice must be a number`},
 		{"{type: map}", "3", `--var x must be a map`},
 		{"{type: strnig}", "", `(did you mean "string"?)`},
+		{"{type: int}", "", `(use one of: string, number,`},
 		{"string", "", `must be a map, such as {type: string}`},
 		{"{type: string, sensitive: true}", "a", `a command line is not private`},
 	} {

@@ -20,8 +20,10 @@ type scope struct {
 	// vars is the map that expressions see before connecting. What is late is unknown in it.
 	vars      value.Value
 	variables map[string]*variable
-	// hasLate and hasTyped say that one of them is late, or has a kind.
-	hasLate, hasTyped bool
+	// hasLate says that one of them is late.
+	hasLate bool
+	// kinds holds the declared type of each input.
+	kinds map[string]value.Kind
 	// env is the default environment as it is written, or null.
 	env value.Value
 	// hasOtherHosts says that a var draws on the inventory's data about other hosts.
@@ -35,7 +37,7 @@ type scope struct {
 }
 
 func newScope(at address.Scope, use *Node) *scope {
-	return &scope{address: at, use: use, vars: value.MapOf(), variables: map[string]*variable{}}
+	return &scope{address: at, use: use, vars: value.MapOf(), variables: map[string]*variable{}, kinds: map[string]value.Kind{}}
 }
 
 // caller returns the scope that uses this one, or nil.
@@ -130,7 +132,7 @@ func (e environment) of(n *Node) expr.Scope {
 	if !own {
 		vars = n.scope.vars
 	}
-	return expr.Scope{Vars: vars, Item: n.item.get(), Facts: e.facts, Registers: registers, Inventory: e.inventory.value(true), Exports: e.inventory.exports()}
+	return expr.Scope{Vars: vars, VarKinds: n.scope.kinds, Item: n.item.get(), Facts: e.facts, Registers: registers, Inventory: e.inventory.value(true), Exports: e.inventory.exports()}
 }
 
 // openScope adds the scope that a use opens.

@@ -19,16 +19,16 @@ func (n *Node) checkTypes(m field.Member, v value.Value) error {
 	if m.Expression {
 		pattern = bareVar
 	}
-	if !n.scope.hasTyped || v.Kind != value.String {
+	if len(n.scope.kinds) == 0 || v.Kind != value.String {
 		return nil
 	}
 	for _, found := range pattern.FindAllStringSubmatch(v.Text, -1) {
-		input := n.scope.variables[found[1]]
-		if input == nil || input.kind == value.Null || input.value().Kind != value.Unknown || found[0][0] == '\\' {
+		input, kind := n.scope.variables[found[1]], n.scope.kinds[found[1]]
+		if input == nil || kind == value.Null || input.value().Kind != value.Unknown || found[0][0] == '\\' {
 			continue
 		}
-		if want := misfit(m, input.kind, found[0] == v.Text); want != "" {
-			return diag.Errorf(v.At, "%s needs %s here, but the input %q is %s", m.Name, want, input.name, input.kind)
+		if want := misfit(m, kind, found[0] == v.Text); want != "" {
+			return diag.Errorf(v.At, "%s needs %s here, but the input %q is %s", m.Name, want, input.name, kind)
 		}
 	}
 	return nil

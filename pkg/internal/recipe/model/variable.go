@@ -29,8 +29,6 @@ type variable struct {
 	folder string
 	// input is the type and the choices that the result is held to, if any.
 	input *Input
-	// kind is the declared type of an input.
-	kind value.Kind
 
 	sensitive bool
 	// secrets lists the age files that its value draws on, and needsHost says that it draws on facts.

@@ -38,7 +38,7 @@ func (e *expander) expandVars(u *unit, overrides []Override) {
 		v.name, v.at, v.scope = declared.Name, cmp.Or(v.at, declared.At), u.scope
 		v.sensitive = declared.Sensitive || declared.Secret.Kind != value.Null
 		if declared.Input != nil {
-			v.kind, u.hasTyped = InputTypes[declared.Input.Type], true
+			u.kinds[v.name] = InputTypes[declared.Input.Type]
 		}
 		writer := u.scope
 		if set.from == fromUse {
