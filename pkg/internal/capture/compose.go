@@ -100,24 +100,36 @@ func (m *composer) needAccounts(user *service, accounts ...string) {
 
 // addPackages adds those of one service, or those of none.
 func (m *composer) addPackages(id string, home *service) {
+	var free, held []survey.Package
 	var names []string
 	for _, p := range m.Packages {
-		if m.homeOf[p.Name] == home && p.Local {
+		switch {
+		case m.homeOf[p.Name] != home:
+		case p.Local:
 			m.omit("package "+p.Name, notOffered)
-		} else if m.homeOf[p.Name] == home && !p.Held {
-			names = append(names, p.Name)
+		case p.Held:
+			held = append(held, p)
+		default:
+			free, names = append(free, p), append(names, p.Name)
 		}
 	}
 	if with := (fields{}).list("names", names); len(names) > 0 {
 		if len(names) == 1 {
 			with = fields{}.text("name", names[0])
 		}
-		m.recipe.add(resource{ids: []string{id}, typeName: "package", with: with.text("state", "present")})
+		m.recipe.add(resource{ids: []string{id}, typeName: "package", with: withRecommends(with.text("state", "present"), free...)})
 	}
-	for _, p := range m.Packages {
-		if m.homeOf[p.Name] == home && p.Held && !p.Local {
-			with := fields{}.text("name", p.Name).text("state", "present").text("version", p.Version).flag("hold", true)
-			m.recipe.add(resource{ids: []string{p.Name + "-package"}, typeName: "package", with: with})
-		}
+	for _, p := range held {
+		with := fields{}.text("name", p.Name).text("state", "present").text("version", p.Version).flag("hold", true)
+		m.recipe.add(resource{ids: []string{p.Name + "-package"}, typeName: "package", with: withRecommends(with, p)})
 	}
+}
+
+// withRecommends turns recommended packages off where the host has done without them.
+func withRecommends(with fields, packages ...survey.Package) fields {
+	lacks := slices.ContainsFunc(packages, func(p survey.Package) bool { return p.LacksRecommended })
+	if lacks && !slices.ContainsFunc(packages, func(p survey.Package) bool { return p.HasRecommended }) {
+		return with.yaml("recommends", "false")
+	}
+	return with
 }

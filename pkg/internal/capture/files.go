@@ -78,8 +78,8 @@ func idsFor(section string, f survey.File) (ids []string) {
 		prefix += section + "-"
 	}
 	for n := 1; n <= len(elements); n++ {
-		// Outside a service's section, a name such as 10-local.conf says little without its directory.
-		if n > 1 || section != "" || len(elements) == 1 {
+		// A name says little without its directory outside a service's section, or if it is only that of the service.
+		if n > 1 || section != "" && (name != section || suffix != "") || len(elements) == 1 {
 			ids = append(ids, prefix+strings.ReplaceAll(strings.Join(elements[len(elements)-n:], "/"), ".d/", "/")+suffix)
 		}
 	}

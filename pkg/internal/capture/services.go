@@ -113,7 +113,7 @@ func (m *composer) serviceOf(f survey.File, owners []string) (*service, *handler
 	}
 	for _, g := range generators {
 		if g.paths.Covering(f.Path) != "" && m.Has(g.owner) {
-			return home, &handler{path.Base(g.program), fields{}.yaml("command", fields{}.text("program", g.program).inline())}
+			return home, &handler{"run-" + path.Base(g.program), fields{}.yaml("command", fields{}.text("program", g.program).inline())}
 		}
 	}
 	reader := m.readerOf(f.Path, owners)

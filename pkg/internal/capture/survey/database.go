@@ -48,9 +48,9 @@ func newDatabase() *database {
 type installed struct {
 	Package
 	// manual is the manager's own mark, and base says that any install of the system has it.
-	manual, base, isLibrary bool
-	provides, needs         []string
-	// broughtBy is the package that was asked for and has this one among its needs, however far down.
+	manual, base, isLibrary     bool
+	provides, needs, recommends []string
+	// broughtBy is the package that was asked for and needs or recommends this one, however far down.
 	broughtBy string
 }
 

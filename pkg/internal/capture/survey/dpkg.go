@@ -68,7 +68,7 @@ func (d *database) readDpkgPackages(r shell.Reply, later map[string]bool) {
 	var records [][]string
 	native := ""
 	for record := range strings.SplitSeq(string(data), "\n>") {
-		if f := strings.SplitN(record, "\t", 10); len(f) == 10 {
+		if f := strings.SplitN(record, "\t", 11); len(f) == 11 {
 			if records = append(records, f); f[0] == "dpkg" {
 				native = f[1]
 			}
@@ -87,7 +87,7 @@ func (d *database) readDpkgPackages(r shell.Reply, later map[string]bool) {
 	for _, f := range records {
 		name, status, essential, priority, section := qualified(f[0], f[1]), f[3], f[4], f[5], f[6]
 		present := !strings.HasSuffix(status, " config-files") && !strings.HasSuffix(status, " not-installed")
-		for _, conffile := range conffileLine.FindAllStringSubmatch(f[9], -1) {
+		for _, conffile := range conffileLine.FindAllStringSubmatch(f[10], -1) {
 			p := d.ship(conffile[1], f[0])
 			if obsolete := conffile[3] != "" || !present; !obsolete || p.digest == "" {
 				p.digest, p.optional = conffile[2], obsolete
@@ -95,12 +95,13 @@ func (d *database) readDpkgPackages(r shell.Reply, later map[string]bool) {
 		}
 		if present {
 			d.packages[name] = &installed{
-				Package:   Package{Name: name, Version: f[2], Held: strings.HasPrefix(status, "hold ")},
-				manual:    !automatic[name],
-				base:      !later[f[0]] && (essential == "yes" || priority == "required" || priority == "important"),
-				isLibrary: strings.HasSuffix(section, "libs") && !later[f[0]],
-				provides:  relatedNames(f[7]),
-				needs:     relatedNames(f[8]),
+				Package:    Package{Name: name, Version: f[2], Held: strings.HasPrefix(status, "hold ")},
+				manual:     !automatic[name],
+				base:       !later[f[0]] && (essential == "yes" || priority == "required" || priority == "important"),
+				isLibrary:  strings.HasSuffix(section, "libs") && !later[f[0]],
+				provides:   relatedNames(f[7]),
+				needs:      relatedNames(f[8]),
+				recommends: relatedNames(f[9]),
 			}
 		}
 	}

@@ -8,40 +8,48 @@ type Package struct {
 	Held          bool
 	// Local says that no repository offers it.
 	Local bool
+	// HasRecommended says that something is installed only on its recommendation, and LacksRecommended that something it recommends is not.
+	HasRecommended, LacksRecommended bool
+}
+
+// relations finds the installed packages that others name.
+type relations struct {
+	packages  map[string]*installed
+	providers map[string][]*installed
+}
+
+// descend visits the named packages, and what each needs for as long as visit says to go on.
+func (r relations) descend(names []string, visit func(*installed) bool) {
+	for _, name := range names {
+		p := r.packages[name]
+		if p == nil && len(r.providers[name]) == 1 {
+			p = r.providers[name][0]
+		}
+		if p != nil && visit(p) {
+			r.descend(p.needs, visit)
+		}
+	}
 }
 
 func (s *Survey) findPackages() {
-	d := s.database
-	providers, needed := map[string][]*installed{}, map[string]bool{}
-	for _, name := range sortedKeys(d.packages) {
-		p := d.packages[name]
+	r := relations{s.database.packages, map[string][]*installed{}}
+	names, needed := sortedKeys(r.packages), map[string]bool{}
+	for _, name := range names {
+		p := r.packages[name]
 		for _, provided := range p.provides {
-			providers[provided] = append(providers[provided], p)
+			r.providers[provided] = append(r.providers[provided], p)
 		}
 		for _, need := range p.needs {
 			needed[need] = true
 		}
 	}
-	// descend visits what a package needs, for as long as visit says to go on.
-	var descend func(p *installed, visit func(*installed) bool)
-	descend = func(p *installed, visit func(*installed) bool) {
-		for _, need := range p.needs {
-			found := d.packages[need]
-			if found == nil && len(providers[need]) == 1 {
-				found = providers[need][0]
-			}
-			if found != nil && visit(found) {
-				descend(found, visit)
-			}
-		}
-	}
-	for _, p := range d.packages {
+	for _, p := range r.packages {
 		if p.base {
-			descend(p, func(need *installed) (isNew bool) { isNew, need.base = !need.base, true; return isNew })
+			r.descend(p.needs, func(need *installed) (isNew bool) { isNew, need.base = !need.base, true; return isNew })
 		}
 	}
-	for _, name := range sortedKeys(d.packages) {
-		p := d.packages[name]
+	for _, name := range names {
+		p := r.packages[name]
 		// An installer marks the libraries that it brings as asked for.
 		asked := p.manual && !p.base && !(p.isLibrary && needed[name])
 		switch {
@@ -52,18 +60,35 @@ func (s *Survey) findPackages() {
 			s.Packages, p.broughtBy = append(s.Packages, p.Package), name
 		}
 	}
-	for _, asked := range s.Packages {
-		descend(d.packages[asked.Name], func(need *installed) bool {
-			isNew := need.broughtBy == "" && !need.base
-			if isNew {
-				need.broughtBy = asked.Name
+	s.traceOrigins(r)
+}
+
+// traceOrigins finds which of the packages that were asked for brought each other one. A need outranks a recommendation.
+func (s *Survey) traceOrigins(r relations) {
+	recommended := make([][]string, len(s.Packages))
+	bring := func(i int, names []string) (some bool) {
+		r.descend(names, func(p *installed) bool {
+			if p.broughtBy != "" || p.base {
+				return false
 			}
-			return isNew
+			p.broughtBy, recommended[i], some = s.Packages[i].Name, append(recommended[i], p.recommends...), true
+			return true
 		})
+		return some
+	}
+	for i, asked := range s.Packages {
+		recommended[i] = slices.Clone(r.packages[asked.Name].recommends)
+		bring(i, r.packages[asked.Name].needs)
+	}
+	for i := range s.Packages {
+		for bring(i, recommended[i]) {
+			s.Packages[i].HasRecommended = true
+		}
+		s.Packages[i].LacksRecommended = slices.ContainsFunc(recommended[i], func(name string) bool { return r.packages[name] == nil && r.providers[name] == nil })
 	}
 }
 
-// BroughtBy returns the one of [Survey.Packages] that is the named package or needs it, or "".
+// BroughtBy returns the one of [Survey.Packages] that is the named package or brought it, or "".
 func (s *Survey) BroughtBy(name string) string {
 	if p := s.database.packages[name]; p != nil {
 		return p.broughtBy

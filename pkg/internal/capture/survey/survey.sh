@@ -48,7 +48,7 @@ survey_system() {
 survey_dpkg() {
 	part packages
 	# shellcheck disable=SC2016 # dpkg's own field syntax
-	dpkg-query --show --showformat='\n>${Package}\t${Architecture}\t${Version}\t${Status}\t${Essential}\t${Priority}\t${Section}\t${Provides}\t${Pre-Depends},${Depends}\t${Conffiles}' || return
+	dpkg-query --show --showformat='\n>${Package}\t${Architecture}\t${Version}\t${Status}\t${Essential}\t${Priority}\t${Section}\t${Provides}\t${Pre-Depends},${Depends}\t${Recommends}\t${Conffiles}' || return
 	cd /var/lib/dpkg/info || return
 	part marks
 	cat /var/lib/apt/extended_states
