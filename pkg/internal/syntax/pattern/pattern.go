@@ -24,7 +24,7 @@ func (p *Pattern) ParseField(text string) error {
 	case strings.HasPrefix(text, "/"), strings.HasPrefix(text, "**/"):
 		text = path.Clean(text)
 	case !slices.Contains(Sorts, sort) || name == "":
-		return fmt.Errorf("it must be a path that starts with / or **/, or a name after one of %s:", strings.Join(Sorts, ":, "))
+		return fmt.Errorf("it must be a path that starts with / or **/, or SORT:NAME, where the sort is one of %s", strings.Join(Sorts, ", "))
 	}
 	if !doublestar.ValidatePattern(text) {
 		return fmt.Errorf(`it has an unclosed [ or {, or ends in \: write \ before one that is part of a name`)
