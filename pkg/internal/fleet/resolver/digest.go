@@ -37,7 +37,7 @@ func newDigest(folder string, requests map[string]sshconfig.Request) *digest {
 	encoder.SetEscapeHTML(false)
 	encoder.Encode(d.folder)
 	d.quoted = bytes.TrimSuffix(text.Bytes(), []byte("\"\n"))
-	d.paths = regexp.MustCompile(`("(?:source|secret|file|folder)":)` + regexp.QuoteMeta(string(d.quoted)) + `([/"])`)
+	d.paths = regexp.MustCompile(`("(?:source|key|git|secret|file|folder)":)` + regexp.QuoteMeta(string(d.quoted)) + `([/"])`)
 	return d
 }
 

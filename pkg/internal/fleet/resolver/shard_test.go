@@ -23,6 +23,8 @@ resources:
   - {id: copy, type: file, with: {path: /etc/copy, source: copy}}
   - {id: page, type: template, with: {path: /etc/page, source: page, engine: jinja}}
   - {id: note, type: file, with: {path: /etc/note, content: "{{ vars.size }} {{ vars.token }}"}}
+  - {id: shop, type: repository, with: {name: shop, url: "file:/srv/shop", key: copy}}
+  - {id: app, type: tree, with: {path: /srv/app, source: {git: app.git, ref: ee10d24cfdd09a7921ef3d9c414bbf597ec1fd50}}}
 `,
 	"copy": "copied\n",
 	"page": "{{ vars.size }} pages\n",
