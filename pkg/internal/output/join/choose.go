@@ -98,14 +98,14 @@ func (j *joiner) chooseRun(all []*share) (shares []*share, joined stream.Run) {
 		return nil, joined
 	}
 	modeOf := func(s *share) stream.Run {
-		return stream.Run{Mode: runs[s].Mode, Revert: runs[s].Revert, Diff: runs[s].Diff}
+		return stream.Run{Mode: runs[s].Mode, Revert: runs[s].Revert, Diff: runs[s].Diff, Checks: runs[s].Checks}
 	}
 	model := commonest(shares, modeOf)
 	joined = runs[model]
 	joined.Parallel = 0
 	shares = slices.DeleteFunc(shares, func(s *share) bool {
 		if modeOf(s) != modeOf(model) {
-			j.complain("%s is of another run than %s: their host stages had different modes", s, model)
+			j.complain("%s is of another run than %s: their host stages had different modes or options", s, model)
 			return true
 		}
 		joined.Parallel += max(runs[s].Parallel, 1)
