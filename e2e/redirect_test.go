@@ -42,6 +42,7 @@ func TestAnotherAccountCannotRedirectRoot(t *testing.T) {
 	}
 	resources := []string{
 		`{id: write, type: file, with: {path: /home/lab/app/sub/conf, content: "release %[1]d\n", owner: lab}}`,
+		`{id: together, type: file, loop: [conf, sub/conf, sub/new], with: {path: "/home/lab/app/{{ item }}", content: "release=%[1]d\n", owner: lab}}`,
 		`{id: adjust, type: file, with: {path: /home/lab/app/conf, owner: lab, mode: "06%[2]d4"}}`,
 		`{id: merge, type: file_merge, with: {path: /home/lab/app/conf, merge: key_value, key: release, value: %[1]d}}`,
 		`{id: dir, type: directory, with: {path: /home/lab/app/sub, owner: lab, mode: "07%[2]d5", purge: true}}`,

@@ -142,11 +142,11 @@ func (t target) ssh(command string) *exec.Cmd {
 func (b *bench) login(t target) sample { return b.timed(t.ssh("sudo -n true")) }
 
 // run times one of plan, apply and audit on a target.
-func (b *bench) run(t target, verb, recipe string, resources, changes int, flags ...string) sample {
+func (b *bench) run(t target, verb, recipe string, resources, changes int) sample {
 	// The host has process numbers of its own, and hands them out in order.
 	lastPID := func() int { return must(strconv.Atoi(must(t.Run("printf %s $$")))) }
 	before := lastPID()
-	s := b.sinter(resources, changes, slices.Concat([]string{verb, recipe}, t.link.Args(), flags)...)
+	s := b.sinter(resources, changes, append([]string{verb, recipe}, t.link.Args()...)...)
 	s.forks = lastPID() - before - 1
 	return s
 }
