@@ -72,9 +72,10 @@ func ancestors(file string) (dirs []string) {
 }
 
 // isPrivate reports whether other accounts cannot read a file, by its own mode or that of a directory above it.
+// Behind a link that cannot be told, so the answer is yes.
 func (s *Survey) isPrivate(e *Entry) bool {
 	for _, dir := range ancestors(e.Path) {
-		if above := s.entries[dir]; above == nil || above.Mode&0o001 == 0 {
+		if above := s.entries[dir]; above == nil || above.Type != Directory || above.Mode&0o001 == 0 {
 			return true
 		}
 	}
