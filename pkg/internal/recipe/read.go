@@ -23,7 +23,7 @@ func (l *loader) read(f file, doc value.Value) {
 		}
 	}
 	l.readVars(f, doc)
-	l.readEnv(get(doc, "env"))
+	l.readEnv(f, get(doc, "env"))
 	resources := get(doc, "resources").Items
 	l.recipe.Resources = slices.Grow(l.recipe.Resources, len(resources))
 	for i, entry := range resources {
@@ -103,8 +103,12 @@ func (l *loader) readRetry(v value.Value) *stream.Retry {
 }
 
 // readEnv adds to the recipe's environment. The file that includes another has the last word.
-func (l *loader) readEnv(env value.Value) {
+func (l *loader) readEnv(in file, env value.Value) {
+	if l.recipe.EnvFiles == nil {
+		l.recipe.EnvFiles = map[string]string{}
+	}
 	for _, f := range env.Fields {
+		l.recipe.EnvFiles[f.Name] = in.absolute
 		l.recipe.Env = value.Value{Kind: value.Map, At: env.At, Fields: append(without(l.recipe.Env, f.Name).Fields, f)}
 	}
 }

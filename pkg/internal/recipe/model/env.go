@@ -1,12 +1,14 @@
 package model
 
 import (
+	"encoding/json"
 	"errors"
 	"maps"
 
 	"github.com/sinter/sinter/pkg/internal/kind"
 	"github.com/sinter/sinter/pkg/internal/lang/expr"
 	"github.com/sinter/sinter/pkg/internal/syntax/diag"
+	"github.com/sinter/sinter/pkg/internal/syntax/document"
 	"github.com/sinter/sinter/pkg/internal/syntax/field"
 	"github.com/sinter/sinter/pkg/internal/syntax/value"
 )
@@ -21,16 +23,32 @@ func (c *compiler) declareEnv(s *scope, written value.Value) {
 	user := &Node{scope: s}
 	err := c.checkNames(user, envMember, written)
 	if s.env = written; err == nil {
-		_, err = s.evaluateEnv(c.static)
+		_, err = s.evaluateEnv(c.static, func(string) {})
 	}
 	c.reportIn(s, diag.Place(written.At, err))
 }
 
-func (s *scope) evaluateEnv(known environment) (env kind.Env, err error) {
+// encodeEnv describes a unit's environment for the stream. That of a sensitive use is only referred to.
+func (e *expander) encodeEnv(u *unit) json.RawMessage {
+	if !u.sensitive {
+		return encode(filled(u.env, field.ShapeOf(kind.Env{}), e.withoutOtherHosts(&Node{scope: u.scope})))
+	}
+	env := []byte{'{'}
+	for _, f := range u.env.Fields {
+		f.Value.Sensitive = true
+		place := Place{File: u.recipe.EnvFiles[f.Name], Pointer: "/env/" + document.EscapePointer(f.Name)}
+		env = append(appendKey(env, f.Name), e.conceal(&place, "", f.Value)...)
+	}
+	return append(env, '}')
+}
+
+// evaluateEnv tells learn of each value that is sensitive.
+func (s *scope) evaluateEnv(known environment, learn func(string)) (env kind.Env, err error) {
 	v, err := expr.Interpolate(s.env, known.of(&Node{scope: s}))
 	if err != nil {
 		return nil, err
 	}
+	eachSensitive(v, false, unlessCommon(learn))
 	return env, errors.Join(field.Decode("env", v, &env), kind.CheckEnv(value.MapOf(value.Field{Name: "env", Value: v})))
 }
 
@@ -43,7 +61,7 @@ func (in *inputs) Env(own kind.Env) (kind.Env, error) {
 		if err := in.run.prepareAll(s, s.env, false, false); err != nil {
 			return nil, err
 		}
-		outer, err := s.evaluateEnv(in.run.env)
+		outer, err := s.evaluateEnv(in.run.env, in.run.learn)
 		if err != nil {
 			return nil, err
 		}

@@ -25,6 +25,8 @@ type Recipe struct {
 	Handlers       []HandlerDeclaration
 	Backup, Ignore []value.Value
 	Env            value.Value
+	// EnvFiles holds the absolute path of the file in which each entry of Env is written.
+	EnvFiles map[string]string
 	// Exports names the vars that expressions can read of any host of the inventory.
 	Exports []value.Value
 	// Bundle is the path of the bundle that lists the recipe, if one does.

@@ -20,7 +20,7 @@ func (e *expander) records() Records {
 	records := Records{Vars: e.units[0].record, Resources: make([]stream.Resource, len(kept)), Files: e.filesRecord(slices.Concat(kept, e.commandDrafts())), Partial: e.partialRecord(kept)}
 	for _, u := range e.units {
 		if u.env.Kind != value.Null {
-			u.record.Env, e.features[feature.Env] = encode(filled(u.env, field.ShapeOf(kind.Env{}), e.withoutOtherHosts(&Node{scope: u.scope}))), true
+			u.record.Env, e.features[feature.Env] = e.encodeEnv(u), true
 		}
 	}
 	if len(e.program.Backup) > 0 {
