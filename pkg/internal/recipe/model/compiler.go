@@ -40,6 +40,9 @@ type compiler struct {
 	// incomplete says that an input or the inventory has no value, so that only what does not depend on it can be checked.
 	incomplete   bool
 	inventoryUse inventoryUse
+	// postpones leaves the vars that draw on other hosts' data for the host stage to compute, since each may take
+	// time for every host. needsPostponed says that the records depend on one, so that the attempt is void.
+	postpones, needsPostponed bool
 	// top is the folder that a secret's path may not leave.
 	top string
 

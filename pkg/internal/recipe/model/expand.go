@@ -54,9 +54,16 @@ func Expand(recipe *Recipe, overrides []Override) (*Expansion, error) {
 
 // ExpandWith is [Expand] for a host of an inventory.
 func ExpandWith(recipe *Recipe, overrides []Override, inventory InventoryView) (*Expansion, error) {
-	e := newExpander(recipe)
-	e.static.inventory = inventory
-	if err := e.expand(overrides); err != nil {
+	attempt := func(postpones bool) (*expander, error) {
+		e := newExpander(recipe)
+		e.static.inventory, e.postpones = inventory, postpones
+		return e, e.expand(overrides)
+	}
+	e, err := attempt(inventory.Inventory != nil && !inventory.Thorough)
+	if e.postpones && (err != nil || e.needsPostponed) {
+		e, err = attempt(false)
+	}
+	if err != nil {
 		return nil, err
 	}
 	expansion := e.expansion()

@@ -125,6 +125,7 @@ func (c *compiler) namesIdentity(user *Node, references []expr.Reference) string
 }
 
 func (c *compiler) varIdentity(v *variable) string {
+	c.needsPostponed = c.needsPostponed || v.postponed
 	switch {
 	case v.identity != "":
 	case v.secret != "":

@@ -36,6 +36,9 @@ func (c *compiler) checkNames(n *Node, m field.Member, v value.Value) error {
 			name = "…"
 		}
 		early := m.Identifier || m.Source
+		if early || m.Expression {
+			c.needsPostponed = c.needsPostponed || slices.ContainsFunc(vars, func(v *variable) bool { return v.postponed })
+		}
 		fromHost := slices.IndexFunc(vars, func(v *variable) bool { return v.needsHost })
 		secret := slices.IndexFunc(vars, func(v *variable) bool { return len(v.secrets) > 0 })
 		switch {

@@ -36,6 +36,8 @@ type variable struct {
 	needsHost bool
 	// ofOtherHosts says that it draws on the inventory's data about other hosts.
 	ofOtherHosts bool
+	// postponed says that it is unknown only because of [compiler.postpones].
+	postponed bool
 	// needs lists the late vars that its expression names.
 	needs []*variable
 	// settling is set while its expression is being checked, and settled afterwards.
@@ -122,7 +124,10 @@ func (c *compiler) settle(v *variable, path []string) {
 	}
 	v.sensitive = v.sensitive || derived
 	known := value.Value{Kind: value.Unknown, Sensitive: v.sensitive}
-	if c.reportVar(v, errors.Join(problems...)) {
+	v.postponed = c.postpones && v.ofOtherHosts
+	// The host stage is not told the choices of such a var.
+	c.needsPostponed = c.needsPostponed || v.postponed && v.input != nil && v.input.Choices != nil
+	if c.reportVar(v, errors.Join(problems...)) && !v.postponed {
 		// Like those of a skipped resource, the values of a skipped use need not make sense.
 		if computed, err := v.compute(c.static); err == nil {
 			known = computed
