@@ -11,6 +11,8 @@ type Run struct {
 	Revert bool `json:"revert,omitempty"`
 	// Checks says that this plan or audit ran the recipes' checks.
 	Checks bool `json:"checks,omitempty"`
+	// Unmanaged is the value of --unmanaged, in an audit that had it.
+	Unmanaged string `json:"unmanaged,omitempty"`
 	// Diff says that this audit shows how content differs.
 	Diff bool `json:"diff,omitempty"`
 	// ID is the run id that the executions share. A revert has that of the apply that it undoes.

@@ -41,7 +41,9 @@ type schedule struct {
 func (s *stage) run(ctx context.Context) {
 	run := stream.Run{Mode: s.Mode, Revert: s.Revert, ID: s.runID(), Started: time.Now().UTC().Truncate(time.Second)}
 	run.Checks = s.RunChecks
-	run.Diff = s.Diff && s.Mode == stream.ModeAudit
+	if s.Mode == stream.ModeAudit {
+		run.Diff, run.Unmanaged = s.Diff, s.Unmanaged
+	}
 	width := s.width()
 	if width > 1 {
 		run.Parallel = width

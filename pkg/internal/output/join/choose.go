@@ -98,7 +98,8 @@ func (j *joiner) chooseRun(all []*share) (shares []*share, joined stream.Run) {
 		return nil, joined
 	}
 	modeOf := func(s *share) stream.Run {
-		return stream.Run{Mode: runs[s].Mode, Revert: runs[s].Revert, Diff: runs[s].Diff, Checks: runs[s].Checks}
+		run := runs[s]
+		return stream.Run{Mode: run.Mode, Revert: run.Revert, Diff: run.Diff, Checks: run.Checks, Unmanaged: run.Unmanaged}
 	}
 	model := commonest(shares, modeOf)
 	joined = runs[model]

@@ -81,6 +81,7 @@ func TestAFaultyShareIsNamed(t *testing.T) {
 		{"divide the hosts differently", []string{one, two, strings.Replace(three, `"count":3`, `"count":4`, 1)}},
 		{"share 3/3 (f3) is of another run", []string{one, two, strings.Replace(three, "audit", "plan", 1)}},
 		{"share 3/3 (f3) is of another run", []string{one, two, strings.Replace(three, `"audit"`, `"audit","checks":true`, 1)}},
+		{"share 3/3 (f3) is of another run", []string{one, two, strings.Replace(three, `"audit"`, `"audit","unmanaged":"drift"`, 1)}},
 		{"share 3/3 (f3) has not been through a host stage", []string{one, two, resolved + end}},
 		{"f3 was refused: no such file", []string{one, two, refused("no such file")}},
 		{"f2 was refused: second", []string{refused("first"), refused("second")}},
