@@ -1,6 +1,7 @@
 package resolver
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"path/filepath"
@@ -80,7 +81,10 @@ func (r *Request) load(files *document.Files, store *pin.Store) (*work, error) {
 
 func (l loader) load(path string) (*work, error) {
 	// A file that does not parse goes to a loader all the same, which can say more about why.
-	doc, _ := l.files.Load(path)
+	doc, unparsed := l.files.Load(path)
+	if unparsed != nil && isStream(path) {
+		return nil, fmt.Errorf("%s is a saved plan or a journal, not a recipe: give it to apply with --plan, or to revert with --journal", path)
+	}
 	if !isBundle(path, doc) {
 		return single(l.loadPart(path, doc, ""))
 	}
@@ -101,6 +105,12 @@ func (l loader) load(path string) (*work, error) {
 		w.parts, problems = append(w.parts, p), append(problems, diag.Place(entry.At, err))
 	}
 	return w, errors.Join(problems...)
+}
+
+// isStream reports whether a file starts as the stages' output does.
+func isStream(path string) bool {
+	data, _ := document.Read(path)
+	return bytes.HasPrefix(data, []byte(`{"record":"begin"`))
 }
 
 // isBundle lets a file that is a state file by its ending have a state called recipes.
