@@ -143,3 +143,7 @@ func Exclusive(with value.Value, first, second string) error {
 	v, _ := with.Get(second)
 	return diag.Errorf(cmp.Or(v.At, with.At), "%s and %s cannot both be set: remove one", first, second)
 }
+
+// MaxName is the length of the longest name that becomes part of a file's name. It stands
+// beside a kind's pattern, since a counted repeat is slow to compile, and every start would pay for it.
+const MaxName = 200

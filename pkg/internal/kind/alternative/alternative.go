@@ -30,11 +30,11 @@ type spec struct {
 
 type name string
 
-var namePattern = regexp.MustCompile(`^[A-Za-z0-9_][A-Za-z0-9_.+:@-]{0,200}$`)
+var namePattern = regexp.MustCompile(`^[A-Za-z0-9_][A-Za-z0-9_.+:@-]*$`)
 
 // ParseField refuses options and paths.
 func (n *name) ParseField(text string) error {
-	if *n = name(text); !namePattern.MatchString(text) {
+	if *n = name(text); len(text) > kind.MaxName || !namePattern.MatchString(text) {
 		return errors.New("it must be one name, as in /etc/alternatives")
 	}
 	return nil

@@ -36,14 +36,14 @@ type spec struct {
 type name string
 
 var (
-	namePattern = regexp.MustCompile(`^[A-Za-z0-9_-]{1,200}$`)
+	namePattern = regexp.MustCompile(`^[A-Za-z0-9_-]+$`)
 	userPattern = regexp.MustCompile(`^[A-Za-z_][A-Za-z0-9_.@-]*\$?$`)
 	envPattern  = regexp.MustCompile(`^[A-Za-z_][A-Za-z0-9_]*$`)
 )
 
 // ParseField refuses the names that Debian's cron passes over in silence.
 func (n *name) ParseField(text string) error {
-	if *n = name(text); !namePattern.MatchString(text) {
+	if *n = name(text); len(text) > kind.MaxName || !namePattern.MatchString(text) {
 		return errors.New("cron would ignore that file: use only letters, digits, _ and -")
 	}
 	return nil

@@ -36,11 +36,11 @@ type spec struct {
 
 type name string
 
-var namePattern = regexp.MustCompile(`^[A-Za-z0-9][A-Za-z0-9_.-]{0,199}$`)
+var namePattern = regexp.MustCompile(`^[A-Za-z0-9][A-Za-z0-9_.-]*$`)
 
 // ParseField refuses a name whose file apt would pass over.
 func (n *name) ParseField(text string) error {
-	if !namePattern.MatchString(text) || text == "main" {
+	if len(text) > kind.MaxName || !namePattern.MatchString(text) || text == "main" {
 		return errors.New("it must be up to 200 letters, digits and _ . -, start with a letter or a digit, and not be main, which dnf keeps for itself")
 	}
 	*n = name(text)

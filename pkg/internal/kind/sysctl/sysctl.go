@@ -31,13 +31,13 @@ type spec struct {
 // name is a setting's path below /proc/sys.
 type name string
 
-var namePattern = regexp.MustCompile(`^[A-Za-z0-9_][A-Za-z0-9_:@+./-]{2,200}$`)
+var namePattern = regexp.MustCompile(`^[A-Za-z0-9_][A-Za-z0-9_:@+./-]{2,}$`)
 
 // ParseField reads both spellings of sysctl.d(5), and refuses patterns.
 func (n *name) ParseField(text string) error {
 	*n = nameOf(text)
 	parts := strings.Split(string(*n), "/")
-	if !namePattern.MatchString(text) || len(parts) < 2 || slices.ContainsFunc(parts, func(part string) bool { return strings.Trim(part, ".") == "" }) {
+	if len(text) > kind.MaxName || !namePattern.MatchString(text) || len(parts) < 2 || slices.ContainsFunc(parts, func(part string) bool { return strings.Trim(part, ".") == "" }) {
 		return errors.New("it must name one setting, such as net.ipv4.ip_forward")
 	}
 	return nil
