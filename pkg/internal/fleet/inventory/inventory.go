@@ -91,8 +91,8 @@ func (inv *Inventory) decodeOwn(doc value.Value) error {
 	if doc.Kind == value.Null {
 		return diag.Errorf(diag.Position{File: inv.source.Name()}, "the inventory is empty: add hosts")
 	}
-	if !doc.Has("hosts") && (doc.Has("resources") || doc.Has("recipes")) {
-		return diag.Errorf(diag.Position{File: inv.source.Name()}, "this is a recipe or a bundle, but an inventory is needed here: name the file that lists the hosts")
+	if doc.Has("version") && !doc.Has("hosts") && (doc.Has("resources") || doc.Has("recipes")) {
+		return diag.Errorf(diag.Position{File: inv.source.Name()}, `unknown field "version": this is a recipe or a bundle, but an inventory is needed here (name the file that lists the hosts)`)
 	}
 	if err := field.Decode("the inventory", doc, &inv.file); err != nil {
 		return err
