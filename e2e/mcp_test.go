@@ -90,6 +90,11 @@ resources:
 	on := func(tool, target, manifest string) mcpCall {
 		return mcpCall{tool, map[string]string{"target": target, "manifest": manifest}}
 	}
+	unmanaged := func(how string) mcpCall {
+		call := on("sinter_audit_host", "web", "version: 1\nignore_unmanaged: ['user:limi*']")
+		call.Arguments["unmanaged"] = how
+		return call
+	}
 	steps := []struct {
 		mcpCall
 		fails bool
@@ -99,6 +104,10 @@ resources:
 		{on("sinter_plan_host", "web", public), false, `"type":"redacted"`},
 		{on("sinter_audit_host", "web", prying), false, "[hidden]"},
 		{on("sinter_plan_host", "web", prying), false, "[hidden]"},
+		{unmanaged("list"), false, `{"status":"added","subject":"/etc/sudoers.d/[hidden]","type":"file"}`},
+		{unmanaged("list"), false, `"status":"no_drift"`},
+		{unmanaged("drift"), false, `"status":"drift"`},
+		{unmanaged("all"), true, "give list or drift"},
 		{on("sinter_audit_host", "stranger", public), true, "host key"},
 		{on("sinter_audit_host", "unwelcome", public), true, "login was refused"},
 		{on("sinter_plan_host", "keyless", public), true, "cannot plan keyless"},

@@ -28,7 +28,7 @@ var layers = map[string]string{
 	"secret":  "syntax process usage recipe fleet",
 	"capture": "syntax process target kind recipe secret usage",
 	"schema":  "syntax kind recipe fleet output",
-	"mcp":     "syntax process usage source lang target kind recipe engine fleet output",
+	"mcp":     "syntax process usage source lang target kind recipe engine capture fleet output",
 }
 
 // imports calls visit for each import of an internal package by a file that is no test.

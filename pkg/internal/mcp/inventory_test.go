@@ -24,7 +24,7 @@ func TestRecipeTextSeesOnlyItsOwnHostAndNoGuessedFact(t *testing.T) {
 func TestRecipeTextCannotReadARealTargetsAddress(t *testing.T) {
 	for expression, refused := range map[string]bool{"facts.ipv4 | b64encode": true, "facts.fqdn": true, "facts | to_json": true, "facts['inter' ~ 'faces'] | length": true, "facts.cpus": false} {
 		text := "version: 1\nresources: [{id: a, type: file, with: {path: /a, content: \"{{ " + expression + " }}\"}}]"
-		if _, err := newObservation(manifest{text}, stream.ModePlan, target{name: "web", ssh: new(stream.SSH)}); (err != nil) != refused {
+		if _, err := newObservation(manifest{text}, stream.Run{Mode: stream.ModePlan}, target{name: "web", ssh: new(stream.SSH)}); (err != nil) != refused {
 			t.Errorf("%s: got %v", expression, err)
 		}
 	}

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/sinter/sinter/pkg/internal/capture/unmanaged"
 	"github.com/sinter/sinter/pkg/internal/engine"
 	"github.com/sinter/sinter/pkg/internal/fleet/resolver"
 	"github.com/sinter/sinter/pkg/internal/output/contract"
@@ -34,7 +35,7 @@ func planOffline(_ context.Context, in offlineRequest) (json.RawMessage, error) 
 	if err != nil {
 		return nil, err
 	}
-	o, err := newObservation(in.manifest, stream.ModePlan, target{name: "offline", sudo: in.Sudo})
+	o, err := newObservation(in.manifest, stream.Run{Mode: stream.ModePlan}, target{name: "offline", sudo: in.Sudo})
 	if err != nil {
 		return nil, err
 	}
@@ -64,19 +65,27 @@ type hostRequest struct {
 }
 
 func (all targets) plan(ctx context.Context, in hostRequest) (json.RawMessage, error) {
-	return all.observe(ctx, in, stream.ModePlan)
+	return all.observe(ctx, in, stream.Run{Mode: stream.ModePlan})
 }
 
-func (all targets) audit(ctx context.Context, in hostRequest) (json.RawMessage, error) {
-	return all.observe(ctx, in, stream.ModeAudit)
+type auditRequest struct {
+	hostRequest
+	Unmanaged string `json:"unmanaged,omitempty" jsonschema:"Give list to also get what is on the host but not in the recipe, or drift to count that as drift too."`
 }
 
-func (all targets) observe(ctx context.Context, in hostRequest, mode stream.Mode) (json.RawMessage, error) {
+func (all targets) audit(ctx context.Context, in auditRequest) (json.RawMessage, error) {
+	if !slices.Contains([]string{"", "list", "drift"}, in.Unmanaged) {
+		return nil, fmt.Errorf("cannot use unmanaged %q: give list or drift", in.Unmanaged)
+	}
+	return all.observe(ctx, in.hostRequest, stream.Run{Mode: stream.ModeAudit, Unmanaged: in.Unmanaged})
+}
+
+func (all targets) observe(ctx context.Context, in hostRequest, run stream.Run) (json.RawMessage, error) {
 	t, err := all.find(in.Target)
 	if err != nil {
 		return nil, err
 	}
-	o, err := newObservation(in.manifest, mode, t)
+	o, err := newObservation(in.manifest, run, t)
 	if err != nil {
 		return nil, err
 	}
@@ -84,7 +93,7 @@ func (all targets) observe(ctx context.Context, in hostRequest, mode stream.Mode
 	o.filter = v.record
 	var fault transport.Fault
 	var outcome stream.Outcome
-	if ctx = transport.NoteFault(ctx, &fault); mode == stream.ModeAudit {
+	if ctx = transport.NoteFault(ctx, &fault); run.Mode == stream.ModeAudit {
 		outcome = engine.Audit(ctx, o.job)
 	} else {
 		outcome = engine.Plan(ctx, o.job)
@@ -94,9 +103,9 @@ func (all targets) observe(ctx context.Context, in hostRequest, mode stream.Mode
 		return nil, errors.New("the call was cancelled")
 	case fault != "":
 		// A connection's own error may name resolvers, sockets and files that the privacy filter does not know.
-		return nil, fmt.Errorf("cannot %s %s: %s (whoever runs this server can see why by running sinter plan on that host)", mode, t.name, fault)
+		return nil, fmt.Errorf("cannot %s %s: %s (whoever runs this server can see why by running sinter plan on that host)", run.Mode, t.name, fault)
 	case outcome.Error != nil:
-		return nil, fmt.Errorf("cannot %s %s: %s", mode, t.name, v.text(outcome.Error.Message))
+		return nil, fmt.Errorf("cannot %s %s: %s", run.Mode, t.name, v.text(outcome.Error.Message))
 	}
 	return o.document(outcome)
 }
@@ -108,7 +117,7 @@ type observation struct {
 	filter  func(stream.Record) stream.Record
 }
 
-func newObservation(m manifest, mode stream.Mode, t target) (*observation, error) {
+func newObservation(m manifest, run stream.Run, t target) (*observation, error) {
 	l, err := m.load(t.name)
 	if err != nil {
 		return nil, err
@@ -120,7 +129,7 @@ func newObservation(m manifest, mode stream.Mode, t target) (*observation, error
 	execution := stream.Execution{Recipe: recipeName, Host: t.name}
 	described := stream.Target{Execution: execution, Path: m.fileName(), RunID: resolver.NewRunID(), Sudo: t.sudo}
 	o := &observation{
-		records: []stream.Record{stream.Begin{Version: stream.Version}, described, stream.Run{Mode: mode}, stream.Start{Execution: execution}},
+		records: []stream.Record{stream.Begin{Version: stream.Version}, described, run, stream.Start{Execution: execution}},
 		filter:  func(r stream.Record) stream.Record { return r },
 	}
 	for _, w := range l.warnings {
@@ -129,6 +138,11 @@ func newObservation(m manifest, mode stream.Mode, t target) (*observation, error
 	// Only the engine is told how to reach the host. The report cannot show what it never saw.
 	described.SSH = t.ssh
 	o.job = engine.Job{Target: described, Program: l.program, HideContent: true, Emit: o.emit}
+	if run.Unmanaged != "" {
+		declared := unmanaged.New()
+		declared.Expect(l.program)
+		o.job.Unmanaged = &engine.Unmanaged{Lister: declared, IsLast: true, IsDrift: run.Unmanaged == "drift"}
+	}
 	return o, nil
 }
 

@@ -86,6 +86,12 @@ func (f privacyFilter) record(record stream.Record) stream.Record {
 		r.Reason, r.Notes, r.Details = f.reason(r.Reason), f.notes(r.Notes), f.differences(r.Details)
 		r.Name, r.Explanation = f.text(r.Name), f.explanation(r.Explanation)
 		return r
+	case stream.Unmanaged:
+		r.Things = slices.Clone(r.Things)
+		for i := range r.Things {
+			r.Things[i].Subject = f.text(r.Things[i].Subject)
+		}
+		return r
 	case stream.Warning:
 		r.Message = f.text(r.Message)
 		return r

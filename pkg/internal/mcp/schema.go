@@ -32,6 +32,9 @@ func documentSchema(mode stream.Mode) *jsonschema.Schema {
 		require(resource, "details", &jsonschema.Schema{Type: "array", Items: object(map[string]*jsonschema.Schema{
 			"dimension": {Type: "string"}, "observed": {Type: "string"}, "desired": {Type: "string"},
 		})})
+		document.Properties["unmanaged"] = &jsonschema.Schema{Type: "array", Description: "Only if asked for, and if the host could be surveyed.", Items: object(map[string]*jsonschema.Schema{
+			"type": {Type: "string"}, "subject": {Type: "string"}, "status": {Type: "string"},
+		})}
 		return document
 	}
 	require(document, "status", oneOf(stream.StatusSuccess, stream.StatusPlanError, stream.StatusIndeterminate))

@@ -83,7 +83,7 @@ func newServer(hosts targets) *sdk.Server {
 	add(s, hosts.plan, sdk.Tool{Name: "sinter_plan_host", Title: "Plan on a host", OutputSchema: documentSchema(stream.ModePlan), Annotations: reachesHosts(),
 		Description: "Observes a named target over SSH, and reports what applying recipe text would change. File content is redacted."})
 	add(s, hosts.audit, sdk.Tool{Name: "sinter_audit_host", Title: "Audit a host", OutputSchema: documentSchema(stream.ModeAudit), Annotations: reachesHosts(),
-		Description: "Observes a named target over SSH, and reports where it has drifted from recipe text. File content is redacted."})
+		Description: "Observes a named target over SSH, and reports where it has drifted from recipe text, and on request what it has that the recipe lacks. File content is redacted."})
 	return s
 }
 
