@@ -63,7 +63,7 @@ func TestCtrlCLeavesWhatWasDoneOnTheScreen(t *testing.T) {
 	if signal := cmd.ProcessState.Sys().(syscall.WaitStatus).Signal(); signal != syscall.SIGINT {
 		t.Errorf("sinter ended with %v", cmd.ProcessState)
 	}
-	if !strings.Contains(shown, "CHANGED  first [file] known/normal "+w.Path("first")) || strings.Contains(shown, "summary:") || w.Read("first") != "done\n" {
+	if !strings.Contains(shown, "CHANGED  first [file] known/normal "+w.Path("first")) || strings.Contains(shown, "summary:") || strings.Contains(shown, "sinter: ") || w.Read("first") != "done\n" {
 		t.Errorf("the screen was sent %q", shown)
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"syscall"
 
+	"github.com/sinter/sinter/pkg/internal/process/interrupt"
 	"github.com/sinter/sinter/pkg/internal/process/lifeline"
 )
 
@@ -84,6 +85,9 @@ func wait(cmd *exec.Cmd) ending {
 	}
 	if status := cmd.ProcessState.Sys().(syscall.WaitStatus); status.Signaled() {
 		end.signal = status.Signal()
+	}
+	if end.signal == syscall.SIGINT || end.signal == syscall.SIGTERM {
+		interrupt.Await()
 	}
 	return end
 }

@@ -3,6 +3,7 @@
 package render
 
 import (
+	"errors"
 	"io"
 	"iter"
 	"os"
@@ -19,6 +20,7 @@ import (
 	"github.com/sinter/sinter/pkg/internal/output/report"
 	"github.com/sinter/sinter/pkg/internal/output/terminal"
 	"github.com/sinter/sinter/pkg/internal/process/gc"
+	"github.com/sinter/sinter/pkg/internal/process/interrupt"
 	"github.com/sinter/sinter/pkg/internal/usage"
 	"github.com/sinter/sinter/pkg/stream"
 )
@@ -64,11 +66,31 @@ func display(f *os.File, command string) *progress.Display {
 }
 
 func render(options usage.Output, in io.Reader, out, errs terminal.Output, display *progress.Display) int {
-	return renderLines(options, report.Lines(in), isPipe(in), out, errs, display)
+	if isPipe(in) {
+		return renderLines(options, unlessInterrupted(report.Lines(in)), true, out, errs, display)
+	}
+	return renderLines(options, report.Lines(in), false, out, errs, display)
 }
 
 // lines is a stream that has been taken apart.
 type lines = iter.Seq2[stream.Line, error]
+
+// unlessInterrupted holds back the news that a stream has stopped without saying why,
+// since the signal that ended its writer may be meant for this process too.
+func unlessInterrupted(in lines) lines {
+	return func(yield func(stream.Line, error) bool) {
+		begun, explained := false, false
+		for line, err := range in {
+			if stopped := errors.Is(err, stream.ErrCut) || err != nil && !begun; stopped && !explained {
+				interrupt.Await()
+			}
+			begun, explained = true, explained || line.Kind == stream.KindError
+			if !yield(line, err) {
+				return
+			}
+		}
+	}
+}
 
 // renderLines uses the display only for text. Live says that the run may still be going on.
 func renderLines(options usage.Output, in lines, live bool, out, errs terminal.Output, display *progress.Display) int {

@@ -10,15 +10,12 @@ import (
 	"os/signal"
 	"sync"
 	"syscall"
-	"time"
 
 	"golang.org/x/sys/unix"
 
+	"github.com/sinter/sinter/pkg/internal/process/interrupt"
 	"github.com/sinter/sinter/pkg/internal/syntax/text"
 )
-
-// delivery is the time given to a signal to end the program, before the caller can exit in another way.
-const delivery = 500 * time.Millisecond
 
 var (
 	// turn keeps two questions from sharing the terminal.
@@ -71,7 +68,7 @@ func Password(label string) ([]byte, error) {
 		// The signal was meant for the program, so it is raised again without us in its way.
 		signal.Stop(signals)
 		if syscall.Kill(os.Getpid(), sig.(syscall.Signal)) == nil {
-			time.Sleep(delivery)
+			interrupt.Await()
 		}
 		return nil, interrupted
 	}
