@@ -11,10 +11,12 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"strings"
 	"syscall"
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"github.com/sinter/sinter/pkg/internal/kind/registry"
 	"github.com/sinter/sinter/pkg/internal/process/exit"
 	"github.com/sinter/sinter/pkg/internal/process/version"
 	"github.com/sinter/sinter/pkg/internal/usage"
@@ -59,9 +61,9 @@ func Main(args []string) int {
 	return exit.OK
 }
 
-const instructions = "Sinter brings Linux hosts to the state that a recipe describes. These tools only read: a person applies a recipe, with the command line. " +
-	"A recipe is YAML or TOML with `version: 1` and a list `resources`, each with `id`, `type` (file, directory, link, command, package, service, group, user) and `with`. " +
-	"Here it cannot use include, source or secrets."
+var instructions = "Sinter brings Linux hosts to the state that a recipe describes. These tools only read: a person applies a recipe, with the command line. " +
+	"A recipe is YAML or TOML with `version: 1` and a list `resources`, each with `id`, `type` (" + strings.Join(registry.Types(), ", ") + ") and `with`. " +
+	"Here it cannot use include, components, source or secrets."
 
 func newServer(hosts targets) *sdk.Server {
 	s := sdk.NewServer(&sdk.Implementation{Name: "sinter", Version: version.Number}, &sdk.ServerOptions{

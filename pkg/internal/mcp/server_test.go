@@ -203,3 +203,7 @@ func TestFaultyLinesAreAnsweredAndTheServerReadsOn(t *testing.T) {
 		t.Error(got)
 	}
 }
+
+func TestAClientIsToldOfEveryType(t *testing.T) {
+	wantAll(t, connect(t, newServer(nil)).InitializeResult().Instructions, "(alternative, authorized_keys, ", " sysctl, ", " user)")
+}
