@@ -1,19 +1,13 @@
 package kind
 
 import (
-	"cmp"
 	"errors"
-	"maps"
 	"path"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-	"time"
 
-	"github.com/sinter/sinter/pkg/internal/syntax/diag"
 	"github.com/sinter/sinter/pkg/internal/syntax/value"
-	"github.com/sinter/sinter/pkg/internal/target/change"
 	"github.com/sinter/sinter/pkg/internal/target/host"
 )
 
@@ -82,68 +76,15 @@ type Presence struct {
 // Absent reports whether the resource is to be removed.
 func (p Presence) Absent() bool { return p.State == "absent" }
 
+// Needs is [Needs] for fields that only a resource which is present must have.
+func (p Presence) Needs(with value.Value, what string, fields ...string) error {
+	if p.Absent() {
+		return nil
+	}
+	return Needs(with, what, fields...)
+}
+
 // Secret refers to an age file on the controller.
 type Secret struct {
 	Path string `field:"secret,required" doc:"An age file, relative to the file that names it."`
 }
-
-// Env is extra environment for a program.
-type Env map[string]Word
-
-var envName = regexp.MustCompile(`^[A-Za-z_][A-Za-z0-9_]*$`)
-
-// CheckEnv checks the names in the `env` field of with.
-func CheckEnv(with value.Value) error {
-	env, _ := with.Get("env")
-	var problems []error
-	for _, f := range env.Fields {
-		at, name := cmp.Or(f.At, env.At), value.Value{Kind: value.String, Text: f.Name, Sensitive: env.Sensitive}
-		if slices.Contains([]string{"PATH", "LANG", "LC_ALL", "HOME"}, f.Name) {
-			problems = append(problems, diag.Errorf(at, "env cannot set %s, which Sinter fixes: remove it, or run the program through /usr/bin/env", f.Name))
-		} else if !envName.MatchString(f.Name) {
-			problems = append(problems, diag.Errorf(at, "env cannot set %s: use letters, digits and _ in a name, and no digit first", name.Describe()))
-		}
-	}
-	return errors.Join(problems...)
-}
-
-// Assignments returns the environment as NAME=VALUE, by name.
-func (e Env) Assignments() []string {
-	var all []string
-	for _, name := range slices.Sorted(maps.Keys(e)) {
-		all = append(all, name+"="+string(e[name]))
-	}
-	return all
-}
-
-// Staged is what {{ staged }} evaluates to, until the staged file has a path.
-const Staged = change.Staged
-
-// Program is something to run on the target, with no shell.
-type Program struct {
-	Program        Path   `field:"program,required" doc:"The absolute path of the program."`
-	Args           []Word `field:"args" doc:"Its arguments, each taken literally."`
-	TimeoutSeconds int    `field:"timeout_seconds,public" range:"1,86400" doc:"How long it may take. The default is 300."`
-}
-
-// Command returns the program as a step runs it.
-func (p Program) Command() change.Command {
-	c := change.Command{Argv: []string{string(p.Program)}, Timeout: time.Duration(cmp.Or(p.TimeoutSeconds, 300)) * time.Second}
-	for _, arg := range p.Args {
-		c.Argv = append(c.Argv, string(arg))
-	}
-	return c
-}
-
-// Exclusive refuses a `with` that sets both fields.
-func Exclusive(with value.Value, first, second string) error {
-	if !with.Has(first) || !with.Has(second) {
-		return nil
-	}
-	v, _ := with.Get(second)
-	return diag.Errorf(cmp.Or(v.At, with.At), "%s and %s cannot both be set: remove one", first, second)
-}
-
-// MaxName is the length of the longest name that becomes part of a file's name. It stands
-// beside a kind's pattern, since a counted repeat is slow to compile, and every start would pay for it.
-const MaxName = 200

@@ -19,7 +19,9 @@ func (parts Parts) Compare(s *host.State) (all Comparison, err error) {
 		err = cmp.Or(err, partErr)
 		all.Differences, all.Contents = append(all.Differences, c.Differences...), append(all.Contents, c.Contents...)
 		all.Lists, all.Pins, all.Notes = append(all.Lists, c.Lists...), append(all.Pins, c.Pins...), append(all.Notes, c.Notes...)
-		all.Missing, all.Unverifiable, all.HasSideEffects = cmp.Or(all.Missing, c.Missing), all.Unverifiable || c.Unverifiable, all.HasSideEffects || c.HasSideEffects
+		all.Missing = cmp.Or(all.Missing, c.Missing)
+		all.Unverifiable = all.Unverifiable || c.Unverifiable
+		all.HasSideEffects = all.HasSideEffects || c.HasSideEffects
 	}
 	return all, err
 }

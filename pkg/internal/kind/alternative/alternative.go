@@ -6,13 +6,11 @@ import (
 	_ "embed"
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/sinter/sinter/pkg/internal/kind"
-	"github.com/sinter/sinter/pkg/internal/syntax/diag"
 	"github.com/sinter/sinter/pkg/internal/syntax/value"
 	"github.com/sinter/sinter/pkg/internal/target/change"
 	"github.com/sinter/sinter/pkg/internal/target/host"
@@ -30,11 +28,11 @@ type spec struct {
 
 type name string
 
-var namePattern = regexp.MustCompile(`^[A-Za-z0-9_][A-Za-z0-9_.+:@-]*$`)
+var isName = kind.NameTest(`^[A-Za-z0-9_][A-Za-z0-9_.+:@-]*$`, kind.MaxName)
 
 // ParseField refuses options and paths.
 func (n *name) ParseField(text string) error {
-	if *n = name(text); len(text) > kind.MaxName || !namePattern.MatchString(text) {
+	if *n = name(text); !isName(text) {
 		return errors.New("it must be one name, as in /etc/alternatives")
 	}
 	return nil
@@ -84,12 +82,7 @@ func (n name) current(s *host.State) (c choice, record []string, err error) {
 	return choice{place.Target, record[0] == "manual"}, record, nil
 }
 
-func (s *spec) Check(with value.Value) error {
-	if !with.Has("path") && !s.Absent() {
-		return diag.Errorf(with.At, `an alternative needs the field "path": add it`)
-	}
-	return nil
-}
+func (s *spec) Check(with value.Value) error { return s.Needs(with, "an alternative", "path") }
 
 func (s *spec) Claims() []kind.Claim { return []kind.Claim{{Thing: s.Name.thing()}} }
 

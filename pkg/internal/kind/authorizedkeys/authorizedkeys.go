@@ -32,8 +32,8 @@ type spec struct {
 }
 
 func (s *spec) Check(with value.Value) error {
-	if v, _ := with.Get("exclusive"); s.Exclusive && s.Absent() {
-		return diag.Errorf(cmp.Or(v.At, with.At), "exclusive cannot be set for keys that are absent: to remove all, write keys: [] and leave state out")
+	if s.Exclusive && s.Absent() {
+		return diag.Errorf(kind.At(with, "exclusive"), "exclusive cannot be set for keys that are absent: to remove all, write keys: [] and leave state out")
 	}
 	return nil
 }
@@ -117,8 +117,8 @@ func (r resource) survey(h *host.State) (v survey, err error) {
 	return v, nil
 }
 
-// keepsNone reports whether there is neither a file nor a call for one.
-func (r resource) keepsNone(v survey) bool {
+// needsNoFile reports whether there is no file, and no key that calls for one.
+func (r resource) needsNoFile(v survey) bool {
 	return (r.absent || len(r.keys) == 0) && (v.file.Path == "" || !v.file.Exists())
 }
 
@@ -127,7 +127,7 @@ func (r resource) Compare(h *host.State) (c kind.Comparison, err error) {
 	switch {
 	case err != nil:
 		return c, err
-	case r.keepsNone(v):
+	case r.needsNoFile(v):
 		if v.account == nil {
 			c.Missing = "the user " + r.user
 		}

@@ -19,7 +19,7 @@ type key struct {
 	label string
 }
 
-func isRemark(line string) bool {
+func isBlankOrComment(line string) bool {
 	line = strings.TrimSpace(line)
 	return line == "" || line[0] == '#'
 }
@@ -40,7 +40,7 @@ type keyText struct{ keys []key }
 // ParseField implements [field.Parser].
 func (t *keyText) ParseField(text string) error {
 	for line := range strings.Lines(strings.TrimPrefix(text, "\uFEFF")) {
-		if isRemark(line) {
+		if isBlankOrComment(line) {
 			continue
 		}
 		k, ok := parseKey(line)
@@ -85,7 +85,7 @@ func (w wanted) into(old []byte) (m merged, err error) {
 	kept := map[string][]key{}
 	number := 0
 	for line := range strings.Lines(string(old)) {
-		if number++; isRemark(line) {
+		if number++; isBlankOrComment(line) {
 			m.text = append(m.text, line...)
 			continue
 		}

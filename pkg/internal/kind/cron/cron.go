@@ -6,9 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
-	"strings"
 
 	"github.com/sinter/sinter/pkg/internal/kind"
 	"github.com/sinter/sinter/pkg/internal/kind/file"
@@ -21,9 +19,6 @@ import (
 // Kind is the type cron.
 var Kind = kind.Kind{Name: "cron", New: func(string) kind.Spec { return &spec{} }}
 
-// maxLine is the most that every cron reads of a command or an assignment.
-const maxLine = 990
-
 type spec struct {
 	Name     name                `field:"name,required,identifier" doc:"The name of its file in /etc/cron.d."`
 	Schedule schedule            `field:"schedule,public" doc:"Minute, hour, day of the month, month and day of the week, or a word such as @daily."`
@@ -33,84 +28,11 @@ type spec struct {
 	kind.Presence
 }
 
-type name string
-
-var (
-	namePattern = regexp.MustCompile(`^[A-Za-z0-9_-]+$`)
-	userPattern = regexp.MustCompile(`^[A-Za-z_][A-Za-z0-9_.@-]*\$?$`)
-	envPattern  = regexp.MustCompile(`^[A-Za-z_][A-Za-z0-9_]*$`)
-)
-
-// ParseField refuses the names that Debian's cron passes over in silence.
-func (n *name) ParseField(text string) error {
-	if *n = name(text); len(text) > kind.MaxName || !namePattern.MatchString(text) {
-		return errors.New("cron would ignore that file: use only letters, digits, _ and -")
-	}
-	return nil
-}
-
-type user string
-
-// ParseField refuses a number, which cron does not take for an account.
-func (u *user) ParseField(text string) error {
-	if *u = user(text); !userPattern.MatchString(text) {
-		return errors.New("it must be the name of one account")
-	}
-	return nil
-}
-
-// command is a line of shell code, as a crontab spells it.
-type command string
-
-// ParseField escapes the percent signs, at which cron would end the command.
-func (c *command) ParseField(text string) error {
-	text = strings.TrimSpace(text)
-	if text == "" || strings.ContainsAny(text, "\n\r\x00") {
-		return errors.New("it must be one line: join the lines with ; or put them in a script")
-	}
-	// Debian's cron makes one backslash of two, and cronie does not. Printf reads octal escapes alike under both.
-	if strings.Contains(text, `\\`) || strings.Contains(text, `\%`) || strings.HasSuffix(text, `\`) {
-		text = `eval "$(printf '` + strings.NewReplacer(`\`, `\134`, `%`, `\045`, `'`, `\047`).Replace(text) + `')"`
-	}
-	if *c = command(strings.ReplaceAll(text, "%", `\%`)); len(*c) > maxLine {
-		return fmt.Errorf("cron reads only %d bytes of a command: put it in a script", maxLine)
-	}
-	return nil
-}
-
-// envValue is the right side of an assignment, as a crontab spells it.
-type envValue string
-
-// ParseField adds quotes where cron would take off blanks or quotes.
-func (e *envValue) ParseField(text string) error {
-	plain := text != "" && text == strings.Trim(text, " \t'\"")
-	switch {
-	case strings.ContainsAny(text, "\n\r\x00") || len(text) > maxLine-100:
-		return fmt.Errorf("it must be one line of at most %d bytes", maxLine-100)
-	case strings.TrimRight(text, " \t") != text:
-		return errors.New("it cannot end in a blank, which cron drops even inside quotes")
-	case plain:
-		*e = envValue(text)
-	case !strings.Contains(text, `"`):
-		*e = envValue(`"` + text + `"`)
-	case !strings.Contains(text, `'`):
-		*e = envValue(`'` + text + `'`)
-	default:
-		return errors.New("cron cannot hold a value that has both sorts of quote, and a quote or a blank at an end")
-	}
-	return nil
-}
-
 func (s *spec) Check(with value.Value) error {
-	var problems []error
-	for _, needed := range []string{"schedule", "command"} {
-		if !with.Has(needed) && !s.Absent() {
-			problems = append(problems, diag.Errorf(with.At, "a cron job needs the field %q: add it", needed))
-		}
-	}
+	problems := []error{s.Needs(with, "a cron job", "schedule", "command")}
 	env, _ := with.Get("env")
 	for _, f := range env.Fields {
-		if !envPattern.MatchString(f.Name) {
+		if !kind.IsEnvName(f.Name) {
 			problems = append(problems, diag.Errorf(cmp.Or(f.At, env.At), "a name in env must be letters, digits and _, with no digit first"))
 		}
 	}

@@ -9,7 +9,6 @@ import (
 	"github.com/sinter/sinter/pkg/internal/kind"
 	"github.com/sinter/sinter/pkg/internal/kind/file"
 	"github.com/sinter/sinter/pkg/internal/kind/sysctl"
-	"github.com/sinter/sinter/pkg/internal/syntax/diag"
 	"github.com/sinter/sinter/pkg/internal/syntax/value"
 	"github.com/sinter/sinter/pkg/internal/target/host"
 )
@@ -26,22 +25,17 @@ type spec struct {
 
 type name string
 
-var namePattern = regexp.MustCompile(`^[A-Za-z0-9]([A-Za-z0-9-]*[A-Za-z0-9])?(\.[A-Za-z0-9]([A-Za-z0-9-]*[A-Za-z0-9])?)*$`)
+var isName = kind.NameTest(`^[A-Za-z0-9]([A-Za-z0-9-]*[A-Za-z0-9])?(\.[A-Za-z0-9]([A-Za-z0-9-]*[A-Za-z0-9])?)*$`, 64)
 
 // ParseField refuses what systemd would change or ignore at boot.
 func (n *name) ParseField(text string) error {
-	if *n = name(text); len(text) > 64 || !namePattern.MatchString(text) {
+	if *n = name(text); !isName(text) {
 		return errors.New("it must be at most 64 letters, digits, dashes and dots, with no dash at either end of a part")
 	}
 	return nil
 }
 
-func (s *spec) Check(with value.Value) error {
-	if !with.Has("name") && !s.Absent() {
-		return diag.Errorf(with.At, `a hostname needs the field "name": add it`)
-	}
-	return nil
-}
+func (s *spec) Check(with value.Value) error { return s.Needs(with, "a hostname", "name") }
 
 func (s *spec) live() sysctl.Live {
 	return sysctl.Live{Name: "kernel/hostname", Value: string(s.Name), Dimension: "live"}

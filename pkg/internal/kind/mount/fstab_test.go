@@ -30,21 +30,19 @@ func TestOnlyTheManagedLineChanges(t *testing.T) {
 
 func FuzzFstab(f *testing.F) {
 	f.Add("a /b c d 0 0\n# e\n", "/b", "36 35 98:0 / /m rw shared:1 - ext3 /dev/root rw,size=1k")
-	f.Fuzz(func(t *testing.T, fstab, device, table string) {
+	f.Fuzz(func(t *testing.T, fstab, declared, table string) {
 		for _, mounted := range parseTable(table) {
-			mounted.has(table)
+			mounted.hasOptions(table)
 		}
-		if new(deviceField).ParseField(device) != nil {
+		if new(device).ParseField(declared) != nil {
 			return
 		}
-		e := entry{device, "/b", "ext4", "ro"}
+		e := entry{declared, "/b", "ext4", "ro"}
 		if once, err := e.into([]byte(fstab), true); err == nil && *listedAt(once, "/b") != e {
 			t.Errorf("%q became %q", fstab, once)
 		}
 	})
 }
-
-type deviceField = device
 
 func TestAReportOfALineLeavesOutItsPassword(t *testing.T) {
 	listed := listedAt([]byte("//nas/share /srv/share cifs user=ann,password=hun,,ter2,ro 0 0\n"), "/srv/share")

@@ -73,7 +73,7 @@ var sources = &host.Probe[bool]{
 	},
 }
 
-// askSource asks in advance what is needs, for a device that the kernel may know by another name.
+// askSource asks ahead for [live.isOf], if the kernel may know the device by another name.
 func (e entry) askSource(q *host.Query) {
 	if e.hasOtherNames() {
 		sources.Ask(q, e.Device+"\n"+e.Path)
@@ -89,66 +89,17 @@ func (e entry) binds() bool {
 	return slices.Contains(options, "bind") || slices.Contains(options, "rbind")
 }
 
-// is reports whether the mount is of the entry's device and type.
-func (l *live) is(s *host.State, e entry) (bool, error) {
+// isOf reports whether the mount is of the entry's device and type.
+func (l *live) isOf(s *host.State, e entry) (bool, error) {
 	// The kernel says nfs4 for nfs, and fuseblk for any driver of that sort.
-	typed := e.FSType == "auto" || e.binds() || l.FSType == "fuseblk" ||
+	sameType := e.FSType == "auto" || e.binds() || l.FSType == "fuseblk" ||
 		slices.ContainsFunc(strings.Split(e.FSType, ","), func(fstype string) bool { return fstype == l.FSType || fstype == "nfs" && l.FSType == "nfs4" })
 	switch {
-	case !typed:
+	case !sameType:
 		return false, nil
 	case e.hasOtherNames():
 		return sources.Get(s, e.Device+"\n"+e.Path)
 	}
 	// A file system in memory has no device, and replacing it for its name would lose what is in it.
 	return l.FSType == "tmpfs" || strings.TrimRight(l.Device, "/") == strings.TrimRight(e.Device, "/"), nil
-}
-
-// restrictions pairs each flag that every file system shows with the option that takes it back.
-var restrictions = [][2]string{{"ro", "rw"}, {"nosuid", "suid"}, {"nodev", "dev"}, {"noexec", "exec"}}
-
-// flagsOf returns, for each of the restrictions, the one of its pair that the options come to.
-func flagsOf(options string) (flags []string) {
-	for _, pair := range restrictions {
-		flag := pair[1]
-		for option := range strings.SplitSeq(options, ",") {
-			implied := (option == "user" || option == "users") && pair[0] != "ro" || (option == "owner" || option == "group") && (pair[0] == "nosuid" || pair[0] == "nodev")
-			if option == pair[0] || implied {
-				flag = pair[0]
-			} else if option == pair[1] {
-				flag = pair[1]
-			}
-		}
-		flags = append(flags, flag)
-	}
-	return flags
-}
-
-// has reports whether the mount has the options, as far as the kernel's spelling of them can be foreseen.
-// A restriction that is not asked for counts only if it is ro, since some file systems add their own.
-func (l *live) has(options string) bool {
-	want, have := strings.Split(options, ","), strings.Split(l.Options, ",")
-	for i, flag := range flagsOf(options) {
-		if flagsOf(l.Options)[i] != flag && (flag == restrictions[i][0] || flag == "rw" || slices.Contains(want, flag)) {
-			return false
-		}
-	}
-	return (!slices.Contains(want, "noatime") || slices.Contains(have, "noatime")) &&
-		(l.FSType != "tmpfs" || sizeOf(want) == 0 || sizeOf(have) == sizeOf(want))
-}
-
-// sizeOf returns the size of a tmpfs in pages of 64 KiB, the largest to which it is rounded, or 0 if it is not given in bytes.
-func sizeOf(options []string) (pages uint64) {
-	const page = 64 << 10
-	for _, option := range options {
-		if size, is := strings.CutPrefix(strings.ToLower(option), "size="); is {
-			digits := strings.TrimRight(size, "kmgt")
-			n, _ := strconv.ParseUint(digits, 10, 64)
-			if unit := size[len(digits):]; unit != "" {
-				n <<= 10 * (1 + strings.Index("kmgt", unit[:1]))
-			}
-			pages = (n + page - 1) / page
-		}
-	}
-	return pages
 }

@@ -79,8 +79,8 @@ func (r *remount) shows(s *host.State, now *live, side *entry) (bool, error) {
 	if now == nil || side == nil {
 		return now == nil && side == nil, nil
 	}
-	same, err := now.is(s, *side)
-	return (same || r.InPlace) && now.has(side.Options) && (side != r.Old || !r.InPlace || slices.Equal(flagsOf(now.Options), flagsOf(side.Options))), err
+	same, err := now.isOf(s, *side)
+	return (same || r.InPlace) && now.hasOptions(side.Options) && (side != r.Old || !r.InPlace || slices.Equal(flagsOf(now.Options), flagsOf(side.Options))), err
 }
 
 func (r *remount) Reverse(s *host.State, how change.Revert) (change.Reversal, error) {

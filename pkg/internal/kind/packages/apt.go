@@ -79,7 +79,7 @@ func (apt) whyUnknown(r runner, w wanted) (string, error) {
 	case names == nil:
 		return "apt knows the name, but no source offers it (check the host's apt sources and pins)", err
 	}
-	return "it is a virtual package (name one that provides it: " + list(names) + ")", err
+	return "it is a virtual package (name one that provides it: " + sortedList(names) + ")", err
 }
 
 func (apt) install(t transaction, path string) [][]string {

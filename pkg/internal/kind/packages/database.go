@@ -38,7 +38,7 @@ func (p Package) Broken() bool {
 
 // installed is a host's package database.
 type installed struct {
-	// manager is "apt" or "dnf". It is empty for a host that is only imagined.
+	// manager is "apt" or "dnf". It is empty in an offline plan.
 	manager string
 	dnf5    bool
 	// records are by name.
@@ -103,7 +103,7 @@ func parseDatabase(r shell.Reply) (installed, error) {
 		return db, fmt.Errorf("cannot read the package database: %s", complaintsOf(r))
 	}
 	_, db.dnf5 = r.Part("locks5")
-	locked := slices.Concat(lockedByDnf4(r.Text("locks4")), lockedByDnf5(r.Text("locks5")))
+	locked := LockedByDnf(r.Text("locks4"), r.Text("locks5"))
 	for _, words := range rows(r.Text("answer"), 4) {
 		status := strings.Fields(words[3])
 		if len(status) != 3 {

@@ -7,7 +7,7 @@ import (
 	"strings"
 )
 
-// dnf words its commands for both versions 4 and 5. Until 5.4.3, dnf 5 rejects
+// dnf builds its commands for both versions 4 and 5. Until 5.4.3, dnf 5 rejects
 // the "--" that ends options. It is not needed, since no name starts with a dash.
 type dnf struct{ five bool }
 
@@ -78,7 +78,7 @@ func (d dnf) whyUnknown(r runner, w wanted) (string, error) {
 	if others == nil {
 		return "no package has that name (check it, and the host's repositories, excludes and version locks)", err
 	}
-	return "it is a capability (name a package that provides it: " + list(others) + ")", err
+	return "it is a capability (name a package that provides it: " + sortedList(others) + ")", err
 }
 
 func (dnf) word(w wanted) string {

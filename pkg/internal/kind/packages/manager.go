@@ -1,6 +1,6 @@
 package packages
 
-// manager is what differs between apt and dnf. It words commands, which a [runner] runs.
+// manager is what differs between apt and dnf. It only builds commands, which a [runner] runs.
 type manager interface {
 	// split takes the architecture off a declared name.
 	split(declared string) (name, arch string)

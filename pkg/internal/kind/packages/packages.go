@@ -6,9 +6,7 @@
 package packages
 
 import (
-	"cmp"
 	"errors"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -33,11 +31,11 @@ const (
 type name string
 
 // Brackets and slashes are allowed so that a capability gets as far as its candidates.
-var namePattern = regexp.MustCompile(`^[A-Za-z0-9_/][A-Za-z0-9_+.:()/-]*$`)
+var isName = kind.NameTest(`^[A-Za-z0-9_/][A-Za-z0-9_+.:()/-]*$`, maxWord)
 
 // ParseField refuses options, patterns and lists.
 func (n *name) ParseField(text string) error {
-	if !namePattern.MatchString(text) || len(text) > maxWord {
+	if !isName(text) {
 		return errors.New("it must be the exact name of one package, with no wildcard, space or leading dash (a version has its own field)")
 	}
 	*n = name(text)
@@ -46,11 +44,11 @@ func (n *name) ParseField(text string) error {
 
 type version string
 
-var versionPattern = regexp.MustCompile(`^[A-Za-z0-9][A-Za-z0-9_+.:~^-]*$`)
+var isVersion = kind.NameTest(`^[A-Za-z0-9][A-Za-z0-9_+.:~^-]*$`, maxWord)
 
 // ParseField refuses ranges and patterns.
 func (v *version) ParseField(text string) error {
-	if !versionPattern.MatchString(text) || len(text) > maxWord || text == latest {
+	if !isVersion(text) || text == latest {
 		return errors.New("it must be one exact version, such as 2.10-3 (for the newest, a recipe has state: latest)")
 	}
 	*v = version(text)
@@ -109,8 +107,8 @@ func (s *spec) Check(with value.Value) error {
 		problems = append(problems, source.CheckFile(v))
 	}
 	refuse := func(field, why string) {
-		if v, _ := with.Get(field); with.Has(field) {
-			problems = append(problems, diag.Errorf(cmp.Or(v.At, with.At), "%s cannot be set for a package that is %s", field, why))
+		if with.Has(field) {
+			problems = append(problems, diag.Errorf(kind.At(with, field), "%s cannot be set for a package that is %s", field, why))
 		}
 	}
 	if !with.Has("name") && !with.Has("names") {
@@ -186,4 +184,9 @@ func describe(packages []wanted) string {
 		names = append(names, w.String())
 	}
 	return strings.Join(names, ", ")
+}
+
+// sortedList is a set of names as a message gives it.
+func sortedList(names []string) string {
+	return strings.Join(slices.Compact(slices.Sorted(slices.Values(names))), ", ")
 }

@@ -114,7 +114,7 @@ func (t transaction) transact(r runner, path string) (notes []string, err error)
 	if err != nil && t.joined {
 		return t.takeBack(r, after, err)
 	}
-	switch note := t.casualties(after); {
+	switch note := t.alsoRemoved(after); {
 	case note == "":
 		return nil, err
 	case err != nil:
@@ -143,7 +143,7 @@ func (t transaction) attempt(r runner, path string) (after installed, err error)
 		commands = t.manager.install(t, path)
 	}
 	if !t.remove && t.file == nil {
-		if err := t.find(r); err != nil {
+		if err := t.checkOffered(r); err != nil {
 			return t.before, change.Untouched(err)
 		}
 	}
@@ -171,8 +171,8 @@ type unavailable string
 
 func (u unavailable) Error() string { return string(u) }
 
-// find fails unless each name is that of a real package.
-func (t transaction) find(r runner) error {
+// checkOffered fails unless each name is that of a real package.
+func (t transaction) checkOffered(r runner) error {
 	text, err := r.ask(t.manager.query(t.wanted()))
 	if err != nil {
 		return err
@@ -200,8 +200,8 @@ func (t transaction) find(r runner) error {
 	return nil
 }
 
-// casualties names the other packages that the manager removed.
-func (t transaction) casualties(after installed) string {
+// alsoRemoved returns a note on the other packages that the manager removed.
+func (t transaction) alsoRemoved(after installed) string {
 	var gone []string
 	for _, p := range t.before.lacking(after) {
 		if !slices.ContainsFunc(t.packages, func(st standing) bool { return st.name == p.Name }) {
@@ -211,5 +211,5 @@ func (t transaction) casualties(after installed) string {
 	if gone == nil {
 		return ""
 	}
-	return "this also removed " + list(gone)
+	return "this also removed " + sortedList(gone)
 }

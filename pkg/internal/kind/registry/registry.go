@@ -4,21 +4,20 @@ package registry
 import (
 	"slices"
 
-	"github.com/sinter/sinter/pkg/internal/kind/alternative"
-	"github.com/sinter/sinter/pkg/internal/kind/cron"
-	"github.com/sinter/sinter/pkg/internal/kind/hostname"
-	"github.com/sinter/sinter/pkg/internal/kind/mount"
-	"github.com/sinter/sinter/pkg/internal/kind/timezone"
-
 	"github.com/sinter/sinter/pkg/internal/kind"
 	"github.com/sinter/sinter/pkg/internal/kind/account"
+	"github.com/sinter/sinter/pkg/internal/kind/alternative"
 	"github.com/sinter/sinter/pkg/internal/kind/authorizedkeys"
 	"github.com/sinter/sinter/pkg/internal/kind/command"
+	"github.com/sinter/sinter/pkg/internal/kind/cron"
 	"github.com/sinter/sinter/pkg/internal/kind/file"
+	"github.com/sinter/sinter/pkg/internal/kind/hostname"
+	"github.com/sinter/sinter/pkg/internal/kind/mount"
 	"github.com/sinter/sinter/pkg/internal/kind/packages"
 	"github.com/sinter/sinter/pkg/internal/kind/repository"
 	"github.com/sinter/sinter/pkg/internal/kind/service"
 	"github.com/sinter/sinter/pkg/internal/kind/sysctl"
+	"github.com/sinter/sinter/pkg/internal/kind/timezone"
 	"github.com/sinter/sinter/pkg/internal/kind/tree"
 	"github.com/sinter/sinter/pkg/internal/target/change"
 )

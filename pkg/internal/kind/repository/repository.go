@@ -3,7 +3,6 @@
 package repository
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"regexp"
@@ -36,11 +35,11 @@ type spec struct {
 
 type name string
 
-var namePattern = regexp.MustCompile(`^[A-Za-z0-9][A-Za-z0-9_.-]*$`)
+var isName = kind.NameTest(`^[A-Za-z0-9][A-Za-z0-9_.-]*$`, kind.MaxName)
 
 // ParseField refuses a name whose file apt would pass over.
 func (n *name) ParseField(text string) error {
-	if len(text) > kind.MaxName || !namePattern.MatchString(text) || text == "main" {
+	if !isName(text) || text == "main" {
 		return errors.New("it must be up to 200 letters, digits and _ . -, start with a letter or a digit, and not be main, which dnf keeps for itself")
 	}
 	*n = name(text)
@@ -77,10 +76,6 @@ func (a *address) ParseField(text string) error {
 }
 
 func (s *spec) Check(with value.Value) error {
-	at := func(field string) diag.Position {
-		v, _ := with.Get(field)
-		return cmp.Or(v.At, with.At)
-	}
 	unknown := func(field string) bool {
 		v, _ := with.Get(field)
 		return v.Kind == value.Unknown
@@ -92,13 +87,13 @@ func (s *spec) Check(with value.Value) error {
 	case !with.Has("url"):
 		return diag.Errorf(with.At, "a repository needs a url")
 	case source.HasPassword(string(s.URL)) && !url.Sensitive:
-		return diag.Errorf(at("url"), "the url holds a password, which a report would show: add sensitive: true to the resource")
+		return diag.Errorf(kind.At(with, "url"), "the url holds a password, which a report would show: add sensitive: true to the resource")
 	case !with.Has("key") && !s.Trusted && !unknown("trusted"):
 		return diag.Errorf(with.At, "a repository needs the key that it is signed with, or trusted: true to install from it unchecked")
 	case with.Has("key") && s.Trusted:
-		return diag.Errorf(at("trusted"), "trusted: true would switch off the check of the key: remove one of the two")
+		return diag.Errorf(kind.At(with, "trusted"), "trusted: true would switch off the check of the key: remove one of the two")
 	case flat && (len(s.Components) > 0 || slices.ContainsFunc(s.Suites, func(w word) bool { return w != "" && !w.isFlat() })):
-		return diag.Errorf(at("suites"), "a suite that ends in / is a flat repository, which has neither components nor suites of the other sort: remove those")
+		return diag.Errorf(kind.At(with, "suites"), "a suite that ends in / is a flat repository, which has neither components nor suites of the other sort: remove those")
 	}
 	return source.CheckFile(key)
 }

@@ -3,7 +3,6 @@ package sysctl
 
 import (
 	"errors"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -31,13 +30,13 @@ type spec struct {
 // name is a setting's path below /proc/sys.
 type name string
 
-var namePattern = regexp.MustCompile(`^[A-Za-z0-9_][A-Za-z0-9_:@+./-]{2,}$`)
+var isName = kind.NameTest(`^[A-Za-z0-9_][A-Za-z0-9_:@+./-]+$`, kind.MaxName)
 
 // ParseField reads both spellings of sysctl.d(5), and refuses patterns.
 func (n *name) ParseField(text string) error {
 	*n = nameOf(text)
 	parts := strings.Split(string(*n), "/")
-	if len(text) > kind.MaxName || !namePattern.MatchString(text) || len(parts) < 2 || slices.ContainsFunc(parts, func(part string) bool { return strings.Trim(part, ".") == "" }) {
+	if !isName(text) || len(parts) < 2 || slices.ContainsFunc(parts, func(part string) bool { return strings.Trim(part, ".") == "" }) {
 		return errors.New("it must name one setting, such as net.ipv4.ip_forward")
 	}
 	return nil
@@ -70,13 +69,10 @@ func (s *setting) ParseField(text string) error {
 func settingOf(text string) setting { return setting(strings.Join(strings.Fields(text), " ")) }
 
 func (s *spec) Check(with value.Value) error {
-	switch v, _ := with.Get("value"); {
-	case v.Kind == value.Bool:
+	if v, _ := with.Get("value"); v.Kind == value.Bool {
 		return diag.Errorf(v.At, "the kernel knows no true or false: write 1 or 0")
-	case !with.Has("value") && !s.Absent():
-		return diag.Errorf(with.At, `a sysctl needs the field "value": add it`)
 	}
-	return nil
+	return s.Needs(with, "a sysctl", "value")
 }
 
 // file is what systemd reads at boot.

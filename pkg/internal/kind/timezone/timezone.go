@@ -5,13 +5,11 @@ import (
 	"errors"
 	"fmt"
 	"path"
-	"regexp"
 	"strings"
 	"unicode"
 
 	"github.com/sinter/sinter/pkg/internal/kind"
 	"github.com/sinter/sinter/pkg/internal/kind/file"
-	"github.com/sinter/sinter/pkg/internal/syntax/diag"
 	"github.com/sinter/sinter/pkg/internal/syntax/value"
 	"github.com/sinter/sinter/pkg/internal/target/change"
 	"github.com/sinter/sinter/pkg/internal/target/host"
@@ -32,22 +30,17 @@ type spec struct {
 
 type name string
 
-var namePattern = regexp.MustCompile(`^([A-Za-z0-9_+-]+/)*[A-Za-z0-9_+-]+$`)
+var isName = kind.NameTest(`^([A-Za-z0-9_+-]+/)*[A-Za-z0-9_+-]+$`, 100)
 
 // ParseField refuses what could lead out of the folder of zones.
 func (n *name) ParseField(text string) error {
-	if *n = name(text); len(text) > 100 || !namePattern.MatchString(text) {
+	if *n = name(text); !isName(text) {
 		return errors.New("it must be the name of a zone, such as Europe/Berlin or UTC")
 	}
 	return nil
 }
 
-func (s *spec) Check(with value.Value) error {
-	if !with.Has("name") && !s.Absent() {
-		return diag.Errorf(with.At, `a timezone needs the field "name": add it`)
-	}
-	return nil
-}
+func (s *spec) Check(with value.Value) error { return s.Needs(with, "a timezone", "name") }
 
 // label is Debian's file that repeats the name. It is kept in step where it exists.
 func (s *spec) label() file.Managed {

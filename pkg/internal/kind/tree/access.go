@@ -22,55 +22,55 @@ func (a Access) observe(q *host.Query) {
 	}
 }
 
-// nobody is the id of an account that does not exist, and so owns nothing.
-const nobody = -1
+// noID is the id of an account that does not exist, and so owns nothing.
+const noID = -1
 
-// grant is an Access with the ids that its names have on one host.
-type grant struct {
+// resolvedAccess is an Access with the ids that its names have on one host.
+type resolvedAccess struct {
 	Access
 	uid, gid int
 	// missing is set if an account does not exist.
 	missing error
 }
 
-func (a Access) on(s *host.State) (g grant, err error) {
-	g.Access = a
+func (a Access) resolve(s *host.State) (r resolvedAccess, err error) {
+	r.Access = a
 	id := func(name kind.Account, lookUp func(string) (int, error)) int {
 		if name == "" {
-			return nobody
+			return noID
 		}
 		id, failed := lookUp(string(name))
 		if errors.Is(failed, host.ErrNoAccount) {
-			id, g.missing = nobody, failed
+			id, r.missing = noID, failed
 		} else if err == nil {
 			err = failed
 		}
 		return id
 	}
-	g.uid, g.gid = id(a.Owner, s.UserID), id(a.Group, s.GroupID)
-	return g, err
+	r.uid, r.gid = id(a.Owner, s.UserID), id(a.Group, s.GroupID)
+	return r, err
 }
 
 // over lays what is declared over an entry's metadata.
-func (g grant) over(t host.Type, m host.Metadata) host.Metadata {
-	if g.Owner != "" {
-		m.UID = g.uid
+func (r resolvedAccess) over(t host.Type, m host.Metadata) host.Metadata {
+	if r.Owner != "" {
+		m.UID = r.uid
 	}
-	if g.Group != "" {
-		m.GID = g.gid
+	if r.Group != "" {
+		m.GID = r.gid
 	}
-	if t == host.File && g.FileMode != nil {
-		m.Mode = host.Mode(*g.FileMode)
-	} else if t == host.Directory && g.DirMode != nil {
-		m.Mode = host.Mode(*g.DirMode)
+	if t == host.File && r.FileMode != nil {
+		m.Mode = host.Mode(*r.FileMode)
+	} else if t == host.Directory && r.DirMode != nil {
+		m.Mode = host.Mode(*r.DirMode)
 	}
 	return m
 }
 
 // obstacle says why the account cannot bring this about.
-func (g grant) obstacle(self host.Identity) error {
-	if self.UID != 0 && g.DirMode != nil && *g.DirMode&0o700 != 0o700 {
+func (r resolvedAccess) obstacle(self host.Identity) error {
+	if self.UID != 0 && r.DirMode != nil && *r.DirMode&0o700 != 0o700 {
 		return errors.New("only root can fill directories whose mode denies their owner anything (run with --sudo, or start the mode with 07)")
 	}
-	return g.missing
+	return r.missing
 }

@@ -34,7 +34,7 @@ func (t *tree) holds(name string) bool {
 }
 
 // prepare makes the probes. Only purging needs to see more than the source names.
-func (t *tree) prepare(unentered []string) {
+func (t *tree) prepare(skipped []string) {
 	// A file that is larger than any in the source differs, and is not read unless a diff may show it.
 	var limit int64
 	for _, e := range t.files.Entries {
@@ -42,13 +42,13 @@ func (t *tree) prepare(unentered []string) {
 			limit = max(limit, e.Size+1, maxDiffed+1)
 		}
 	}
-	t.probes = append(t.probes, describing(func(yield func(string) bool) {
+	t.probes = append(t.probes, describeProbe(func(yield func(string) bool) {
 		for i, more := 0, yield(top); more && i < len(t.files.Entries); i++ {
 			more = yield(t.files.Entries[i].Name)
 		}
 	}, limit))
 	if t.purge || t.absent {
-		t.probes = append(t.probes, walking(unentered, t.holds))
+		t.probes = append(t.probes, walkProbe(skipped, t.holds))
 	}
 }
 
@@ -77,7 +77,7 @@ func (t *tree) delta(s *host.State) (d delta, err error) {
 	if err := need(s, readingTools); err != nil {
 		return d, err
 	}
-	g, err := t.access.on(s)
+	access, err := t.access.resolve(s)
 	if err != nil {
 		return d, err
 	}
@@ -89,8 +89,8 @@ func (t *tree) delta(s *host.State) (d delta, err error) {
 		return d, nil
 	}
 	if !t.absent {
-		t.addSource(&d, g)
-		if err := g.obstacle(s.Self); err != nil {
+		t.addSource(&d, access)
+		if err := access.obstacle(s.Self); err != nil {
 			d.refuse("cannot manage %s: %w", t.path, err)
 		}
 	}
@@ -106,14 +106,14 @@ func (t *tree) delta(s *host.State) (d delta, err error) {
 var sourceTypes = map[source.Type]host.Type{source.File: host.File, source.Directory: host.Directory, source.Link: host.Link}
 
 // addSource adds the entries of the source that the host does not have as they should be.
-func (t *tree) addSource(d *delta, g grant) {
+func (t *tree) addSource(d *delta, access resolvedAccess) {
 	dirs := map[string]host.Metadata{"": d.Parent.Metadata}
 	if len(d.Missing) > 0 {
 		dirs[""] = host.Metadata{}
 	}
 	add := func(e source.Entry) {
 		old, want := d.entries[e.Name], entry{Type: sourceTypes[e.Type], Size: e.Size, Digest: e.Digest, Target: e.Target}
-		want.Metadata = g.over(want.Type, t.undeclared(e, old, dirs[parent(e.Name)], d.self))
+		want.Metadata = access.over(want.Type, t.undeclared(e, old, dirs[parent(e.Name)], d.self))
 		if want.isDir() {
 			dirs[e.Name] = want.Metadata
 		}

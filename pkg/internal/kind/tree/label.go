@@ -43,7 +43,7 @@ func (b *batch) label(sent []item) error {
 		}
 	}
 	// A path without a label is <<none>> or ?, and keeps what it has inherited.
-	labelled := those(sent, func(it item) bool { return strings.Contains(labels[it.name], ":") })
+	labelled := filter(sent, func(it item) bool { return strings.Contains(labels[it.name], ":") })
 	slices.SortStableFunc(labelled, func(a, b item) int { return strings.Compare(labels[a.name], labels[b.name]) })
 	inRuns(labelled, func(it item) (string, string) { return labels[it.name], "./" + b.staged(it.name) },
 		func(label string, names []string, _ []item) {

@@ -19,22 +19,22 @@ import (
 // owners and modes change last, so that until then each directory is as safe as it was observed to be.
 func (b *batch) land() error {
 	inTheWay := map[string]bool{}
-	removed := those(b.items, item.removes)
+	removed := filter(b.items, item.removes)
 	for _, it := range removed {
 		if it.new != nil || inTheWay[parent(it.name)] {
 			inTheWay[it.name] = true
 		}
 	}
-	b.remove(those(removed, func(it item) bool { return inTheWay[it.name] }))
+	b.remove(filter(removed, func(it item) bool { return inTheWay[it.name] }))
 	// A new directory brings along all that is in it.
-	b.byDirectory(those(b.items, func(it item) bool { return it.sends() && b.stays(parent(it.name)) }), func(dir string, names []string) {
+	b.byDirectory(filter(b.items, func(it item) bool { return it.sends() && b.stays(parent(it.name)) }), func(dir string, names []string) {
 		for i, name := range names {
 			names[i] = stagedIn + "/" + b.staged(dir) + name[1:]
 		}
 		b.step("tree_move", append([]string{b.path(dir)}, names...)...)
 	})
-	b.remove(those(removed, func(it item) bool { return !inTheWay[it.name] }))
-	b.adjust(those(b.items, item.adjusts))
+	b.remove(filter(removed, func(it item) bool { return !inTheWay[it.name] }))
+	b.adjust(filter(b.items, item.adjusts))
 	b.send(shell.Request{Function: "tree_end", Args: []string{"yes"}})
 	return b.wait()
 }

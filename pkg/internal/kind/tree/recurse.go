@@ -40,18 +40,18 @@ type recursion struct {
 // It follows no link, enters no mount, and leaves to other resources the paths that they manage, with all below those.
 func Recursion(path string, access Access, purged bool, in kind.Inputs) Recursive {
 	r := &recursion{path: path, access: access, purged: purged, sensitive: in.Sensitive(), guards: map[string]bool{}}
-	var unentered []string
+	var skipped []string
 	for claim := range in.OtherClaims() {
 		if name, inside := nameIn(path, claim.Name); claim.Class == host.PathClass && inside {
 			if r.guards[name] = true; claim.Writes() {
-				unentered = append(unentered, name)
+				skipped = append(skipped, name)
 			}
 		}
 	}
-	for _, name := range unentered {
+	for _, name := range skipped {
 		delete(r.guards, name)
 	}
-	r.probes = append(r.probes, describing(slices.Values([]string{top}), 0), walking(unentered, nil))
+	r.probes = append(r.probes, describeProbe(slices.Values([]string{top}), 0), walkProbe(skipped, nil))
 	return r
 }
 
@@ -67,14 +67,14 @@ func (r *recursion) delta(s *host.State) (d delta, unobserved error) {
 	if err := need(s, readingTools); err != nil {
 		return d, err
 	}
-	g, err := r.access.on(s)
+	access, err := r.access.resolve(s)
 	if err != nil {
 		return d, err
 	}
 	if d.survey, err = look(s, r.path, r.probes...); err != nil {
 		return d, err
 	}
-	d.obstacle = g.missing
+	d.obstacle = access.missing
 	kept := map[string]bool{}
 	for _, name := range d.names() {
 		if name == top {
@@ -95,7 +95,7 @@ func (r *recursion) delta(s *host.State) (d delta, unobserved error) {
 		if old.closed && unobserved == nil {
 			return d, d.cannotRead(name, "Permission denied")
 		}
-		if m := g.over(old.Type, old.Metadata); m != old.Metadata {
+		if m := access.over(old.Type, old.Metadata); m != old.Metadata {
 			// As with chown, a program does not gain the rights of its new owner.
 			if !old.isDir() && r.access.FileMode == nil {
 				m.Mode &^= 0o6000

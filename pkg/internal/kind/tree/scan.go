@@ -55,13 +55,15 @@ func describeRequest(dir string, names iter.Seq[string], limit int64, since stri
 	}
 }
 
-// describing returns the probe for some names of a tree, with the digests of the files under the limit.
+// describeProbe returns the probe for some names of a tree, with the digests of the files under the limit.
 //
 // A run may look several times: after each command before the tree, and to verify it. The first look reads
 // every file. Later ones read it again unless its inode and change time show that nothing has touched it since.
-func describing(names iter.Seq[string], limit int64) *host.Probe[listing] {
+func describeProbe(names iter.Seq[string], limit int64) *host.Probe[listing] {
 	earlier := map[string]listing{}
-	probe := listingProbe(func(dir string) shell.Request { return describeRequest(dir, names, limit, earlier[dir].settled()) })
+	probe := listingProbe(func(dir string) shell.Request {
+		return describeRequest(dir, names, limit, earlier[dir].settledSecond())
+	})
 	probe.Parse = func(_ *host.State, r shell.Reply, dirs []string, answer func(string, listing, error)) {
 		l, err := listingOf(r)
 		before, looked := earlier[dirs[0]]
@@ -86,9 +88,9 @@ func describing(names iter.Seq[string], limit int64) *host.Probe[listing] {
 	return probe
 }
 
-// settled returns a second that was over, by the target's clock, before the listing was made.
+// settledSecond returns a second that was over, by the target's clock, before the listing was made.
 // A later write to a file that last changed before then cannot leave its change time the same.
-func (l listing) settled() string {
+func (l listing) settledSecond() string {
 	var latest int64
 	for _, e := range l.entries {
 		latest = max(latest, e.changed/1e9)
@@ -101,12 +103,12 @@ func (l listing) settled() string {
 
 var globQuoter = strings.NewReplacer(`\`, `\\`, `*`, `\*`, `?`, `\?`, `[`, `\[`)
 
-// walking returns the probe for all that is in a tree, less what is known or lies below the unentered names.
-func walking(unentered []string, known func(name string) bool) *host.Probe[listing] {
+// walkProbe returns the probe for all that is in a tree, less what is known or lies below the skipped names.
+func walkProbe(skipped []string, known func(name string) bool) *host.Probe[listing] {
 	// Find tries each test on each entry. What is entered needlessly is passed over later.
 	const maxTests = 100
 	var tests []string
-	for _, name := range unentered[:min(len(unentered), maxTests)] {
+	for _, name := range skipped[:min(len(skipped), maxTests)] {
 		tests = append(tests, "-o", "-path", "./"+globQuoter.Replace(name))
 	}
 	return listingProbe(func(dir string) shell.Request {

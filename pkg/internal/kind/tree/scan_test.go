@@ -35,7 +35,7 @@ func TestASecondLookTrustsADigestOnlyForTheSameUntouchedFile(t *testing.T) {
 		"another file":   {[]string{fileRecord("", "a", 9, 100)}, "asked afresh"},
 		"clock set back": {[]string{fileRecord("", "a", 1, 50)}, "asked afresh"},
 	} {
-		probe, keys, got := describing(slices.Values([]string{"a", "b"}), 10), []string{"/t"}, ""
+		probe, keys, got := describeProbe(slices.Values([]string{"a", "b"}), 10), []string{"/t"}, ""
 		look := func(records ...string) {
 			got = "asked afresh"
 			probe.Parse(nil, replyOf(records...), keys, func(_ string, l listing, err error) { got = fmt.Sprint(err, l.entries["a"].Digest)[6:8] })

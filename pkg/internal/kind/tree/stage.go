@@ -15,7 +15,7 @@ import (
 // stage does all that leaves the tree as it is. When it returns, what is new
 // and what must be kept are on the disk, and the tree is still as it was observed.
 func (b *batch) stage() error {
-	sent := those(b.items, item.sends)
+	sent := filter(b.items, item.sends)
 	private := ""
 	if len(sent) > 0 || slices.ContainsFunc(b.items, b.mustHold) {
 		private = "yes"
@@ -59,7 +59,7 @@ func (b *batch) fill(sent []item) error {
 	}
 	b.makeDirectories(stagedIn, dirs)
 	if b.files != nil {
-		b.byAnchor(those(sent, func(it item) bool { return it.old.is(host.File) && it.new.is(host.File) }), func(from string, names []string) {
+		b.byAnchor(filter(sent, func(it item) bool { return it.old.is(host.File) && it.new.is(host.File) }), func(from string, names []string) {
 			b.step("tree_carry", append([]string{b.path(from), b.staged(from)}, names...)...)
 		})
 	} else if slices.ContainsFunc(sent, func(it item) bool { return needsCopy(it.new) }) {
@@ -67,7 +67,7 @@ func (b *batch) fill(sent []item) error {
 		b.step("tree_restore", path.Join(b.saved, from), b.staged(from))
 	}
 	b.send(withNames(nameList(maps.Keys(dirs)).String(), "tree_inherit"))
-	return b.unpack(those(sent, func(it item) bool { return b.files != nil || !needsCopy(it.new) }))
+	return b.unpack(filter(sent, func(it item) bool { return b.files != nil || !needsCopy(it.new) }))
 }
 
 // needsCopy reports whether it takes more than a description to make an entry again.
@@ -75,7 +75,7 @@ func needsCopy(e *entry) bool { return !e.isDir() && !e.is(host.Link) }
 
 // save keeps for a revert what the batch replaces or removes.
 func (b *batch) save() {
-	copied, dirs := those(b.items, func(it item) bool { return it.destroys() && needsCopy(it.old) }), map[string]bool{}
+	copied, dirs := filter(b.items, func(it item) bool { return it.destroys() && needsCopy(it.old) }), map[string]bool{}
 	for _, it := range copied {
 		dirs[parent(it.name)] = true
 	}
@@ -131,7 +131,7 @@ func (b *batch) checkStaged(sent []item) {
 }
 
 func (b *batch) checkUntouched() {
-	b.check(b.path(b.base), those(b.items, func(it item) bool { return b.stays(parent(it.name)) }), 0, func(it item, found *entry) error {
+	b.check(b.path(b.base), filter(b.items, func(it item) bool { return b.stays(parent(it.name)) }), 0, func(it item, found *entry) error {
 		if !it.old.untouched(found) {
 			return fmt.Errorf("%s: %w", b.path(it.name), change.ErrMoved)
 		}

@@ -95,10 +95,10 @@ func (t *spec) Bind(in kind.Inputs) (kind.Resource, error) {
 	b.sensitive = in.Sensitive()
 	// A download may be sensitive for no more than the password in its address.
 	b.private = b.sensitive && t.Source.Path != ""
-	var unentered []string
+	var skipped []string
 	for _, p := range t.Exclude {
 		if literal := strings.TrimSuffix(string(p), "/**"); !strings.ContainsAny(literal, `*?[{\`) {
-			unentered = append(unentered, literal)
+			skipped = append(skipped, literal)
 		}
 	}
 	for claim := range in.OtherClaims() {
@@ -106,12 +106,12 @@ func (t *spec) Bind(in kind.Inputs) (kind.Resource, error) {
 		switch {
 		case claim.Class != host.PathClass || !inside || name == top:
 		case !b.holds(name):
-			unentered = append(unentered, name)
+			skipped = append(skipped, name)
 		case claim.Writes() && !b.absent:
 			err := fmt.Errorf("cannot manage %s: the tree's source has it, and another resource manages it too (add %q to the tree's exclude)", claim.Name, name)
 			return nil, kind.SourceError{Err: host.Public(err)}
 		}
 	}
-	b.prepare(unentered)
+	b.prepare(skipped)
 	return b, nil
 }

@@ -47,8 +47,8 @@ func (u *undo) prepare(applied []item) {
 			}
 		}
 	}
-	u.walk = walking(nil, nil)
-	u.named = describing(func(yield func(string) bool) {
+	u.walk = walkProbe(nil, nil)
+	u.named = describeProbe(func(yield func(string) bool) {
 		// Each name's directories are wanted too, to show that none is a link.
 		given := map[string]bool{"": true}
 		for _, it := range applied {
