@@ -35,7 +35,7 @@ var derivedPaths = pattern.List{
 
 // derivedLinks are as derivedPaths, but a file in their place is somebody's.
 var derivedLinks = pattern.List{
-	"/etc/alternatives/*", "/etc/ssl/certs/*", "/etc/rc?.d/*", "/etc/rc.d/rc?.d/*", "/etc/runit/runsvdir/default/*",
+	"/etc/alternatives/*", "/etc/alternatives-admindir", "/etc/ssl/certs/*", "/etc/rc?.d/*", "/etc/rc.d/rc?.d/*", "/etc/runit/runsvdir/default/*",
 	"/etc/crypto-policies/back-ends/*", "/etc/{vconsole.conf,default/locale}",
 	"/etc/profile.d/70-systemd-shell-extra.sh", "/etc/ssh/ssh_config.d/20-systemd-ssh-proxy.conf",
 }
