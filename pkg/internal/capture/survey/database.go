@@ -35,6 +35,8 @@ type database struct {
 	enabledLinks, maskedUnits map[string]bool
 	// presets holds, for dnf, the units that are not as their preset says, and whether they are enabled.
 	presets map[string]bool
+	// presetsToAsk holds the units that were listed without their preset, as all are by the systemd 239 of RHEL 8.
+	presetsToAsk []string
 }
 
 func newDatabase() *database {

@@ -29,12 +29,20 @@ func parseRpm(r shell.Reply) *database {
 		owner, text, _ := strings.Cut(record, "\n")
 		d.readScript(owner, text)
 	}
-	for _, row := range rows(r, "presets", "", 3) {
-		if unit, state, preset := row[0], row[1], row[2]; state != preset && (preset == "enabled" || preset == "disabled") {
-			d.presets[unit] = state == "enabled"
+	for _, row := range rows(r, "presets", "", 2) {
+		if len(row) == 2 {
+			d.presetsToAsk = append(d.presetsToAsk, row[0])
+		} else {
+			d.notePreset(row[0], row[1], row[2])
 		}
 	}
 	return d
+}
+
+func (d *database) notePreset(unit, state, preset string) {
+	if state == "enabled" && preset == "disabled" || state == "disabled" && preset == "enabled" {
+		d.presets[unit] = state == "enabled"
+	}
 }
 
 func (d *database) readRpmPackages(r shell.Reply) {

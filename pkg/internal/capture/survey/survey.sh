@@ -39,7 +39,7 @@ survey_system() {
 	part sysusers
 	grep -H '^[ug]' /usr/lib/sysusers.d/*.conf
 	part alternatives
-	grep -lx manual /var/lib/dpkg/alternatives/* /var/lib/alternatives/*
+	grep -lx manual /var/lib/dpkg/alternatives/* /var/lib/alternatives/* /etc/alternatives-admindir/*
 	part active
 	[ ! -d /run/systemd/system ] || systemctl list-units --state=active --type=service,timer,socket,path --plain --no-legend --full
 } 2>/dev/null
@@ -108,12 +108,13 @@ survey_rpm() {
 	[ ! -d /run/systemd/system ] || systemctl list-unit-files --state=enabled,disabled --no-legend --full
 	part reasons
 	logs=$(mktemp -d) || return
-	timeout 120 dnf --quiet --cacheonly --disablerepo='*' --setopt=logdir="$logs" repoquery --installed --queryformat='%{name}\t%{reason}\t%{from_repo}\n'
+	# These are real tabs, because dnf 5 prints a \t as it stands.
+	timeout 120 dnf --quiet --cacheonly --disablerepo='*' --setopt=logdir="$logs" repoquery --installed --queryformat='%{name}	%{reason}	%{from_repo}\n'
 	status=$?
 	rm -rf -- "$logs"
 	return "$status"
 } 2>/dev/null
 
 survey_units() {
-	[ $# = 0 ] || systemctl show --property=Id,LoadState,UnitFileState,CanReload -- "$@" 2>/dev/null
+	[ $# = 0 ] || systemctl show --property=Id,LoadState,UnitFileState,UnitFilePreset,CanReload -- "$@" 2>/dev/null
 }

@@ -61,7 +61,7 @@ func (s *Survey) unitsOfInterest() []string {
 			names[wanted(link)] = true
 		}
 	}
-	for name := range s.database.presets {
+	for _, name := range slices.Concat(sortedKeys(s.database.presets), s.database.presetsToAsk) {
 		names[name] = true
 	}
 	return slices.DeleteFunc(sortedKeys(names), func(name string) bool { return !names[name] || !unitName.MatchString(name) })
@@ -101,6 +101,9 @@ func (s *Survey) takeUnits(names []string, r shell.Reply) error {
 		}
 		if properties["Id"] == name && properties["LoadState"] == "loaded" {
 			state := properties["UnitFileState"]
+			if slices.Contains(s.database.presetsToAsk, name) {
+				s.database.notePreset(name, state, properties["UnitFilePreset"])
+			}
 			s.units[name] = Unit{
 				Name: name, Package: s.shipperOf(name), state: state,
 				Enabled: state == "enabled", Active: s.units[name].Active, CanReload: properties["CanReload"] == "yes",

@@ -72,7 +72,7 @@ listed() {
 	shift 2
 	if [ "$manager" = dnf ]; then
 		[ "$versions" = all ] || set -- --upgrades "$@"
-		query_dnf --queryformat='%{name}\t%{arch}\t%{evr}\n' "$@"
+		query_dnf evr "$@"
 		return
 	fi
 	set -- show -- "$@"
@@ -90,13 +90,16 @@ listed() {
 
 # dnf_reasons prints why each package was installed.
 dnf_reasons() {
-	query_dnf --installed --queryformat='%{name}\t%{arch}\t%{reason}\n'
+	query_dnf reason --installed
 }
 
-# query_dnf ARG... downloads nothing, and leaves no log.
+# query_dnf TAG ARG... prints each package's name, architecture and TAG. It downloads nothing, and leaves no log.
+# The format holds real tabs, because dnf 5 prints a \t as it stands.
 query_dnf() {
+	format="%{name}	%{arch}	%{$1}\\n"
+	shift
 	logs=$(mktemp -d) || return
-	ask_manager timeout 120 dnf --quiet --cacheonly --setopt=logdir="$logs" repoquery "$@"
+	ask_manager timeout 120 dnf --quiet --cacheonly --setopt=logdir="$logs" repoquery --queryformat="$format" "$@"
 	rm -rf -- "$logs"
 	return "$status"
 }
