@@ -56,6 +56,46 @@ func TestABadTreeForAnotherHostChangesNoHost(t *testing.T) {
 	first.Run("test -d /tmp/mark")
 }
 
+func TestABadDownloadForAnotherHostChangesNoHost(t *testing.T) {
+	t.Parallel()
+	s := newSourceServer(t, nil)
+	harness.Need(t, "age-keygen")
+	first, second := s.Host(), s.Host()
+	s.Write("hosts.yaml", "hosts: {lab1: {}, lab2: {}}\n")
+	s.Write("site.yaml", "version: 1\nrecipes: [db.yaml, web.yaml]\n")
+	s.Write("db.yaml", recipeOf("{id: mark, type: directory, with: {path: /tmp/mark}}")+"targets: {hosts: [lab1]}\n")
+	s.Sh("printf app >app && printf CANARY >token && age-keygen -o key 2>/dev/null && sinter secrets encrypt -r $(age-keygen -y key) token").Want(0)
+	s.Env = append(s.Env, "SINTER_IDENTITY="+s.Path("key"))
+	gone := strings.Replace(s.source(s.url, "app"), "/app", "/gone", 1)
+	apply := func(resource string) harness.Result {
+		s.Write("web.yaml", recipeOf("{id: r, "+resource+"}")+"targets: {hosts: [lab2]}\nvars: {token: {secret: token.age}}\n")
+		return s.Sinter("apply", "site.yaml", "--inventory", "hosts.yaml")
+	}
+	file := "type: file, with: {path: /tmp/app, source: " + gone + "}"
+	for _, resource := range []string{
+		file,
+		file + `, when: 'facts.arch != "none"'`,
+		strings.Replace(file, "//", "//me:{{ vars.token }}@", 1),
+		"type: package, with: {name: agent, state: present, source: " + gone + "}",
+		`type: repository, with: {name: shop, url: "file:/srv/shop", key: ` + gone + "}",
+	} {
+		if r := apply(resource).Want(5).Says("nothing was changed: r of web @ lab2", "404 Not Found"); strings.Contains(r.Stdout+r.Stderr, "CANARY") {
+			t.Errorf("the password shows: %s%s", r.Stdout, r.Stderr)
+		}
+		first.Run("test ! -e /tmp/mark")
+	}
+
+	// A source that no host needs stops nothing, and is not even asked for while nothing changes.
+	apply(file + `, when: 'facts.arch == "none"'`).Want(0)
+	first.Run("rmdir /tmp/mark")
+	second.Run("printf app >/tmp/app")
+	apply(file).Want(0)
+	before := s.requests.Load()
+	if apply(file).Want(0); s.requests.Load() != before {
+		t.Error("a converged fleet asked for a file that it has")
+	}
+}
+
 func TestAPackageAndARepositorysKeyMayBeDownloads(t *testing.T) {
 	t.Parallel()
 	s := newSourceServer(t, nil)

@@ -24,8 +24,8 @@ type ApplyOptions struct {
 	Reviewed []Reviewed
 	// Later lists the host's other executions that fetch something. It too comes with the first only.
 	Later []Job
-	// FetchTrees, if set, fails unless the trees that the whole run is known to need can be had.
-	FetchTrees func(context.Context, source.Progress) error
+	// FetchForOthers, if set, precedes the first change. It fails if another host needs a source that cannot be had.
+	FetchForOthers func(source.Progress) error
 }
 
 // Apply brings the host to the state that the recipe describes.
@@ -45,7 +45,7 @@ func Apply(ctx context.Context, job Job, options ApplyOptions) stream.Outcome {
 	if err != nil {
 		return x.refuse(err, stream.ClassApply)
 	}
-	a := &applier{walk: w, tries: map[*model.Node]attempts{}}
+	a := &applier{walk: w, tries: map[*model.Node]attempts{}, fetchForOthers: options.FetchForOthers}
 	a.worker = worker{x: x, tally: &w.tally, manager: &w.manager, forget: w.forget}
 	w.manager.reloader, w.checker.applying = &a.worker, true
 	if options.Journal || options.RevertOnFailure {
@@ -54,12 +54,10 @@ func Apply(ctx context.Context, job Job, options ApplyOptions) stream.Outcome {
 	if a.unready, a.unreadyErr = w.firstKeyless(); a.unready == nil {
 		a.unready, a.unreadyErr = w.firstSourceless()
 	}
-	if a.unready == nil && options.FetchTrees != nil {
-		if err := options.FetchTrees(ctx, x.meter()); err != nil {
-			return x.refuseSourceless(err)
+	if a.unready == nil && len(x.Program.Backup) > 0 {
+		if err := a.mayChange(); err != nil {
+			return x.refuse(err, stream.ClassApply)
 		}
-	}
-	if a.unready == nil {
 		if err := x.backUp(); err != nil {
 			return x.refuse(err, stream.ClassApply)
 		}
@@ -92,6 +90,8 @@ type applier struct {
 	// unready is a node whose secret or source cannot be had, for the reason in unreadyErr. Then nothing is changed.
 	unready    *model.Node
 	unreadyErr error
+	// fetchForOthers is nil once it has succeeded.
+	fetchForOthers func(source.Progress) error
 }
 
 // solitary nodes need the host as it really is, and nothing in flight behind them.
@@ -148,6 +148,9 @@ func (a *applier) examine(v *visit) {
 		if holds, v.err = a.holds(n, v.Check); holds {
 			v.passage = guarded("its check passes")
 		}
+	}
+	if v.err == nil && v.open() && v.wantsChange() {
+		v.err = a.mayChange()
 	}
 }
 

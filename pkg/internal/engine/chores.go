@@ -27,6 +27,9 @@ func (a *applier) doChores(n *model.Node) error {
 		// The flight lands, and the walk comes back.
 		return host.ErrUnobserved
 	}
+	if err := a.mayChange(); err != nil {
+		return err
+	}
 	var tasks []task
 	for _, chore := range chores {
 		tasks = append(tasks, task{Step: chore, harmless: true})

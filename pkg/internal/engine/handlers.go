@@ -120,6 +120,9 @@ func (a *applier) runHandler(h *handler) stream.Effect {
 
 // performHandler runs a handler's steps. The manager is reloaded after its check, so that one which fails changes nothing.
 func (a *applier) performHandler(h *handler) error {
+	if err := a.mayChange(); err != nil {
+		return change.Untouched(err)
+	}
 	a.attempt(stream.Subject{ID: h.id, Type: stream.AttemptHandler, Sensitive: h.sensitive})
 	if err := a.performFor(h, h.Before()); err != nil {
 		return err

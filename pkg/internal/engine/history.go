@@ -12,6 +12,8 @@ import (
 type History struct {
 	// sensitive holds the paths that sensitive resources write to.
 	sensitive []kind.Claim
+	// declared holds what each of the recipes declares, which no purge of another may remove.
+	declared []*model.Declared
 	// expected says that [Expect] has seen the host's programs.
 	expected bool
 	// reviewing says that the plans are made to check a saved one.
@@ -42,6 +44,9 @@ func Expect(program *model.Program, sources model.Sources, secrets *redact.Secre
 	}
 	history.sensitive = append(history.sensitive, program.SensitiveClaims()...)
 }
+
+// Declare takes in what one of the host's recipes declares. It must be given all of them before any runs.
+func (h *History) Declare(d *model.Declared) { h.declared = append(h.declared, d) }
 
 // noteRivals records the paths that a node owns, and notes an earlier owner that wants one otherwise.
 // Where the earlier one has not been put right, a difference of its own says so too.

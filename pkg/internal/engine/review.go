@@ -22,7 +22,7 @@ func (x *execution) review(saved []Reviewed) error {
 	const maxNamed = 10
 	defer x.state.Assume(&host.Predictions{})
 	var moved []string
-	history := &History{sensitive: x.History.sensitive, expected: true, reviewing: true}
+	history := &History{sensitive: x.History.sensitive, declared: x.History.declared, expected: true, reviewing: true}
 	for _, shown := range saved {
 		shown.askForDigests(x.state)
 		var now []stream.Result

@@ -1,12 +1,14 @@
 package engine
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"slices"
 
 	"github.com/sinter/sinter/pkg/internal/kind"
 	"github.com/sinter/sinter/pkg/internal/recipe/model"
+	"github.com/sinter/sinter/pkg/internal/target/host"
 	"github.com/sinter/sinter/pkg/stream"
 )
 
@@ -58,6 +60,38 @@ func (x *execution) fetchForLater(jobs []Job) error {
 			return x.observeErr
 		}
 	}
+	return nil
+}
+
+// Sourceless logs in to read, and names a resource that needs a source there which cannot be had.
+// Any other fault waits for the job's turn.
+func Sourceless(ctx context.Context, job Job) (resource string, _ error) {
+	job.Emit = func(stream.Record) error { return nil }
+	x := newExecution(ctx, job)
+	if x.connect(false) != nil {
+		return "", nil
+	}
+	defer x.session.Close()
+	if w, err := newWalk(x); err == nil {
+		if n, err := w.firstSourceless(); n != nil {
+			return n.Label(), err
+		}
+	}
+	return "", nil
+}
+
+// mayChange precedes each change. It fails, and halts the walk, if another host needs a source that cannot be had.
+func (a *applier) mayChange() error {
+	if a.fetchForOthers == nil {
+		return nil
+	}
+	if err := a.fetchForOthers(a.meter()); err != nil {
+		a.endDownload(tally{failed: true})
+		a.halted = true
+		// It is about another resource, and is as discreet as that one requires.
+		return host.Public(fmt.Errorf("nothing was changed: %w", err))
+	}
+	a.fetchForOthers = nil
 	return nil
 }
 

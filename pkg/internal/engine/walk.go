@@ -106,6 +106,7 @@ func newWalk(x *execution) (*walk, error) {
 	w.findDebts()
 	w.learnSensitive()
 	x.state.Manage(x.Program.Named)
+	x.state.Spare(x.Program.Spared(x.ctx, x.Target.Recipe, x.History.declared))
 	if w.lacksManager() {
 		return nil, exit.Errorf(stream.ClassConnect, "the target does not run systemd, which this recipe's services and handlers need (skip them there with when, or choose another host)")
 	}

@@ -29,6 +29,11 @@ func PathClaim(path string, what host.Type) Claim {
 	return Claim{Thing: host.Thing{Class: host.PathClass, Name: path}, Type: what}
 }
 
+// NamedPath returns the claim of a resource that does not manage a path, but relies on it or brings it about.
+func NamedPath(path string) Claim {
+	return Claim{Thing: host.Thing{Class: host.PathClass, Name: path}, Hold: Named}
+}
+
 // Owns reports whether no other resource may manage the thing.
 func (c Claim) Owns() bool { return c.Hold == Owned || c.Hold == OwnedSubtree }
 

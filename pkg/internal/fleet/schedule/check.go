@@ -50,8 +50,10 @@ func (s *stage) checkExecutions() ([]string, error) {
 	}
 	secrets := map[string]bool{}
 	s.histories = map[string]*engine.History{}
+	bundled := len(byRecipe(s.executions)) > 1
+	var declared *model.Declared
 	for i, e := range s.executions {
-		program, err := s.compile(e)
+		program, err := s.compileToCheck(e)
 		if _, changed := errors.AsType[*pin.Changed](err); changed {
 			return nil, err
 		} else if err != nil {
@@ -66,8 +68,14 @@ func (s *stage) checkExecutions() ([]string, error) {
 		}
 		engine.Expect(program, model.Sources{}, &s.secrets, s.histories[e.target.Host])
 		e.fetches = program.Fetches()
-		s.trees.add(e, program)
-		if i == 0 {
+		if bundled {
+			// Most hosts of a recipe declare the same, and then share it.
+			if own := program.Declared(e.target.Recipe); !own.Equal(declared) {
+				declared = own
+			}
+			s.histories[e.target.Host].Declare(declared)
+		}
+		if i == 0 && !s.checksAgainstAllHosts() {
 			e.program = program
 		}
 		for _, node := range program.AllNodes() {

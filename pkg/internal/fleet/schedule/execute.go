@@ -5,6 +5,7 @@ import (
 
 	"github.com/sinter/sinter/pkg/internal/engine"
 	"github.com/sinter/sinter/pkg/internal/process/exit"
+	"github.com/sinter/sinter/pkg/internal/source"
 	"github.com/sinter/sinter/pkg/internal/target/transport"
 	"github.com/sinter/sinter/pkg/stream"
 )
@@ -45,8 +46,12 @@ func (s *stage) execute(ctx context.Context, e *execution, h *host) stream.Outco
 		outcome = engine.Revert(ctx, job)
 	case s.Mode == stream.ModeApply:
 		outcome = engine.Apply(ctx, job, engine.ApplyOptions{
-			Journal: s.Journal != "", RevertOnFailure: s.RevertOnFailure, Reviewed: reviewed, Later: s.laterFetchers(e, h), FetchTrees: s.fetchTrees,
+			Journal: s.Journal != "", RevertOnFailure: s.RevertOnFailure, Reviewed: reviewed, Later: s.laterFetchers(e, h),
+			FetchForOthers: func(progress source.Progress) error { return s.fetchForOthers(ctx, e.target.Host, progress) },
 		})
+		if outcome.Status == stream.StatusSuccess {
+			s.prefetch.served.Store(e.target.Host, true)
+		}
 	case s.Mode == stream.ModeFacts:
 		outcome = engine.Gather(ctx, job)
 	case s.Mode == stream.ModeAudit:

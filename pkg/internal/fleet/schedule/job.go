@@ -11,11 +11,26 @@ import (
 )
 
 // compile builds an execution's program from its spooled records.
-func (s *stage) compile(e *execution) (*model.Program, error) {
+func (s *stage) compile(e *execution) (*model.Program, error) { return s.compileWith(e, false) }
+
+// compileToCheck does so before any host is contacted.
+func (s *stage) compileToCheck(e *execution) (*model.Program, error) {
+	return s.compileWith(e, s.checksAgainstAllHosts())
+}
+
+// checksAgainstAllHosts reports whether each host's content is checked against the other hosts' data, which resolve
+// does only for the first of a large fleet. It doubles the rendering, and so is done only where a late fault would
+// stop a change halfway. A saved plan has rendered all of it.
+func (s *stage) checksAgainstAllHosts() bool {
+	return s.inventory.record != nil && s.Mode == stream.ModeApply && !s.appliesPlan()
+}
+
+func (s *stage) compileWith(e *execution, thorough bool) (*model.Program, error) {
 	view, err := s.inventory.view(e.target.Execution)
 	if err != nil {
 		return nil, err
 	}
+	view.Thorough = thorough
 	records := model.Records{Inventory: view}
 	if err := s.spool.each(e.records, records.Add); err != nil {
 		return nil, err
@@ -38,9 +53,9 @@ func (s *stage) outdated(e *execution, err error) error {
 	return exit.Errorf(stream.ClassSchema, "nothing was done for %s, because the stream is out of date: %w (resolve the recipe again)", label(e.target.Execution), err)
 }
 
-// job brings an execution into memory for the engine.
-func (s *stage) job(e *execution) (job engine.Job, err error) {
-	job = engine.Job{
+// blankJob is an execution's job without its program.
+func (s *stage) blankJob(e *execution) engine.Job {
+	return engine.Job{
 		Target:       e.target,
 		Sources:      model.Sources{Secret: s.keys.Decrypt},
 		SudoPassword: s.password,
@@ -49,6 +64,11 @@ func (s *stage) job(e *execution) (job engine.Job, err error) {
 		Diff:         s.Diff,
 		RunChecks:    s.RunChecks || s.appliesPlan() && s.earlier.Checks,
 	}
+}
+
+// job brings an execution into memory for the engine.
+func (s *stage) job(e *execution) (job engine.Job, err error) {
+	job = s.blankJob(e)
 	job.Program, e.program = e.program, nil
 	if job.Program == nil && !s.Revert {
 		job.Program, err = s.compile(e)

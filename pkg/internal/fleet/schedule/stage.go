@@ -94,7 +94,7 @@ type stage struct {
 	// secrets holds the sensitive values of all executions, and histories what each host's know of each other.
 	secrets   redact.Secrets
 	histories map[string]*engine.History
-	trees     remoteTrees
+	prefetch  prefetch
 	password  []byte
 	// batches is nil unless this is a rolling apply.
 	batches []*batch

@@ -20,7 +20,7 @@ import (
 var Kind = kind.Kind{Name: "authorized_keys", New: func(string) kind.Spec { return &spec{} }}
 
 const (
-	inHome                      = ".ssh/authorized_keys"
+	inHome                      = host.KeysFile
 	dirMode, fileMode host.Mode = 0o700, 0o600
 )
 

@@ -60,7 +60,7 @@ func (s *spec) Claims() []kind.Claim {
 	if s.Creates == "" {
 		return nil
 	}
-	return []kind.Claim{{Thing: host.Thing{Class: host.PathClass, Name: string(s.Creates)}, Hold: kind.Named}}
+	return []kind.Claim{kind.NamedPath(string(s.Creates))}
 }
 
 // Registers implements [kind.Registering].

@@ -19,7 +19,7 @@ type directory struct {
 	located
 	access
 	parentage
-	Purge    bool       `field:"purge,public" doc:"Remove the files and links directly in it that no resource of this recipe names."`
+	Purge    bool       `field:"purge,public" doc:"Remove the files and links directly in it that no resource of the run names."`
 	Recurse  bool       `field:"recurse,identifier" doc:"Give all below it the owner, the group and the modes. With state: absent, remove it with all that is in it."`
 	FileMode *kind.Mode `field:"file_mode,public" doc:"With recurse, the mode of every file below it."`
 }
@@ -79,10 +79,11 @@ func (d *directory) Compare(s *host.State) (c kind.Comparison, err error) {
 	if err != nil || !d.compareType(&c, place, host.Directory) {
 		return c, err
 	}
-	strays, err := d.strays(s)
+	strays, notes, err := d.strays(s)
 	if err != nil {
 		return c, err
 	}
+	c.Notes = append(c.Notes, notes[:min(len(notes), maxSparedNotes)]...)
 	c.Lists = []kind.List{{Dimension: "purge", Counted: "unmanaged"}}
 	for _, stray := range strays {
 		c.Differ("purge", stray.Path, string(host.Absent))
@@ -90,27 +91,31 @@ func (d *directory) Compare(s *host.State) (c kind.Comparison, err error) {
 	return c, d.compare(&c, s, place.Entry)
 }
 
-// strays returns what purging removes.
-func (d *directory) strays(s *host.State) (strays []host.Entry, unobserved error) {
+const maxSparedNotes = 20
+
+// strays returns what purging removes, and notes on what it leaves for a doubt.
+func (d *directory) strays(s *host.State) (strays []host.Entry, notes []string, unobserved error) {
 	if !d.Purge {
-		return nil, nil
+		return nil, nil, nil
 	}
 	children, err := s.Children(d.path())
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	for _, child := range children {
 		if child.Type != host.File && child.Type != host.Link {
 			continue
 		}
 		// The loop goes on, so that one round asks all the open questions.
-		if managed, err := s.IsManaged(child); errors.Is(err, host.ErrUnobserved) {
+		if spared, note, err := s.Spares(child); errors.Is(err, host.ErrUnobserved) {
 			unobserved = err
-		} else if !managed {
+		} else if !spared {
 			strays = append(strays, child)
+		} else if note != "" {
+			notes = append(notes, note)
 		}
 	}
-	return strays, unobserved
+	return strays, notes, unobserved
 }
 
 // Steps implements [kind.Resource].
@@ -122,7 +127,7 @@ func (d *directory) Steps(s *host.State, _ kind.Comparison) ([]change.Step, erro
 	if err := d.expect(place, host.Directory); err != nil {
 		return nil, err
 	}
-	strays, err := d.strays(s)
+	strays, _, err := d.strays(s)
 	if err != nil {
 		return nil, err
 	}

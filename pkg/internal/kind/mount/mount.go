@@ -87,7 +87,8 @@ func (s *spec) fstab() file.Managed {
 }
 
 func (s *spec) Claims() []kind.Claim {
-	return []kind.Claim{{Thing: thing(string(s.Path))}, s.fstab().Claim()}
+	claims := []kind.Claim{{Thing: thing(string(s.Path))}, s.fstab().Claim()}
+	return append(claims, kind.NamedPath(string(s.Path)))
 }
 
 func thing(path string) host.Thing { return host.Thing{Class: "mount point", Name: path} }

@@ -45,7 +45,11 @@ func (s *spec) Check(with value.Value) error {
 
 // Claims are shared, since several resources may name one service.
 func (s *spec) Claims() []kind.Claim {
-	return []kind.Claim{{Thing: systemd.Thing(s.Unit()), Hold: kind.Shared}}
+	claims := []kind.Claim{{Thing: systemd.Thing(s.Unit()), Hold: kind.Shared}}
+	if s.Masked != nil && *s.Masked {
+		claims = append(claims, kind.NamedPath("/etc/systemd/system/"+s.Name.Full()))
+	}
+	return claims
 }
 
 func (s *spec) Handler(action string, sensitive bool) kind.Handler {

@@ -24,11 +24,13 @@ func (t *tree) addRemovals(s *host.State, d *delta) (unobserved error) {
 				d.notes = append(d.notes, "not purged, since it is a mount point: "+d.path(name))
 			}
 		case !held && !t.ignoresOwners:
-			managed, err := s.IsManaged(host.Entry{Path: d.path(name)})
+			spared, note, err := s.Spares(host.Entry{Path: d.path(name)})
 			if errors.Is(err, host.ErrUnobserved) {
 				unobserved = err // the loop goes on, so that one round asks all the open questions
 			}
-			kept[name] = managed || !t.purge
+			if kept[name] = spared || !t.purge; note != "" && t.purge {
+				d.notes = append(d.notes, note)
+			}
 		}
 		switch {
 		case kept[name]:

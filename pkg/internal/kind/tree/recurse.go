@@ -28,7 +28,7 @@ func Removal(path string) Recursive {
 type recursion struct {
 	path   string
 	access Access
-	// purged says that the files and links at the top are about to be removed, unless the recipe names them.
+	// purged says that the files and links at the top are about to be removed, unless the run declares them.
 	purged    bool
 	sensitive bool
 	// guards holds the paths that other resources name without managing them.
@@ -89,8 +89,11 @@ func (r *recursion) delta(s *host.State) (d delta, unobserved error) {
 			kept[name] = true
 			continue
 		}
-		if r.purged && !managed && parent(name) == top && (old.is(host.File) || old.is(host.Link)) {
-			continue
+		if r.purged && parent(name) == top && (old.is(host.File) || old.is(host.Link)) {
+			spared, _, err := s.Spares(host.Entry{Path: d.path(name)})
+			if unobserved = cmp.Or(err, unobserved); !spared {
+				continue
+			}
 		}
 		if old.closed && unobserved == nil {
 			return d, d.cannotRead(name, "Permission denied")

@@ -67,8 +67,8 @@ type Node struct {
 	Secrets []string
 	// Fetches says that it has a source that is a download or a commit.
 	Fetches bool
-	// remoteTree is that source, if it is a tree's and is known before connecting.
-	remoteTree *RemoteTree
+	// tree is set for a tree with a source, unless it is off. Its ref is zero if that is not known before connecting.
+	tree *treeSource
 
 	scope      *scope
 	at         diag.Position

@@ -29,7 +29,7 @@ type reading struct {
 	// includer is the template that reads this file, if one with a file of its own does.
 	includer string
 	// tree is set for a folder or an archive, whose path then also says what is selected from it.
-	tree *localTree
+	tree *treeSource
 }
 
 type role uint8

@@ -4,49 +4,67 @@ import (
 	"context"
 	"slices"
 
+	"github.com/sinter/sinter/pkg/internal/kind"
 	"github.com/sinter/sinter/pkg/internal/lang/expr"
 	"github.com/sinter/sinter/pkg/internal/source"
+	"github.com/sinter/sinter/pkg/internal/syntax/field"
 	"github.com/sinter/sinter/pkg/internal/syntax/value"
+	"github.com/sinter/sinter/pkg/internal/target/facts"
 )
 
-// RemoteTree is a download or a commit that a tree takes. It keeps no program in memory.
-type RemoteTree struct {
-	// Resource is the label of the tree.
-	Resource  string
-	ref       source.Ref
-	pick      source.Selection
-	sensitive bool
+// Remote is a download or a commit that a resource takes.
+type Remote struct {
+	source.Ref
+	// pick is nil unless it is a tree's.
+	pick *source.Selection
 }
 
-// Fetch gets it into the store, and fails if it cannot be had or used.
-func (t RemoteTree) Fetch(ctx context.Context, store *source.Store, progress source.Progress) error {
-	if _, err := store.Tree(ctx, t.ref, t.pick, progress); err != nil {
-		return sourceError(err, t.sensitive)
+// Fetch gets it into the store, and fails if it cannot be had or used. The error may hold a sensitive address.
+func (r Remote) Fetch(ctx context.Context, store *source.Store, progress source.Progress) (err error) {
+	if r.pick == nil {
+		_, err = store.File(ctx, r.Ref, progress)
+	} else {
+		_, err = store.Tree(ctx, r.Ref, *r.pick, progress)
 	}
-	return nil
+	return err
 }
 
-// RemoteTrees lists those that the program needs whatever the host turns out to be.
-func (p *Program) RemoteTrees() (trees []RemoteTree) {
-	if !p.Fetches() {
-		return nil
-	}
-	static, certain := beforeConnecting(), make([]bool, len(p.Nodes))
-	mayBeFalse := func(n *Node) bool {
-		if !n.hasWhen() {
-			return false
-		}
-		holds, err := expr.Condition(n.when.get(), static.of(n))
-		return err != nil || holds.Kind != value.Bool || !holds.IsTrue()
-	}
+// Remotes lists those that a host may need, and whose address does not depend on what it turns out to be.
+func (p *Program) Remotes(sources Sources) (remotes []Remote) {
+	r := newRun(p, facts.Unknown(), sources)
 	for _, n := range p.Nodes {
-		certain[n.Index] = !slices.ContainsFunc(append(n.guards(), n), mayBeFalse) &&
-			!slices.ContainsFunc(n.Edges, func(e Edge) bool { return e.To.Index < n.Index && !certain[e.To.Index] })
-		if t := n.remoteTree; t != nil && certain[n.Index] {
-			trees = append(trees, RemoteTree{n.Label(), p.withPinnedCommit(n, t.ref), t.pick, n.Sensitive})
+		if !n.Fetches {
+			continue
+		}
+		if holds, err := r.Condition(n); err == nil && holds.Kind == value.Bool && !holds.IsTrue() {
+			continue
+		}
+		ref, known := r.sourceOf(n)
+		state, _ := n.with.Get("state")
+		state, _ = expr.Interpolate(state, r.env.of(n))
+		// A tree that is absent needs its source, to know what to remove.
+		if tree, isTree := n.Spec.(kind.TreeSourced); known && isTree {
+			remotes = append(remotes, Remote{p.withPinnedCommit(n, ref), new(tree.Selection())})
+		} else if known && state.Text != "absent" {
+			remotes = append(remotes, Remote{Ref: ref})
 		}
 	}
-	return trees
+	return remotes
+}
+
+// sourceOf evaluates a node's source. A fault in it is left for binding to report.
+func (r *Run) sourceOf(n *Node) (ref source.Ref, known bool) {
+	for _, f := range n.with.Fields {
+		m, _ := n.shape.Member(f.Name)
+		if !m.Source || r.prepareAll(n.scope, f.Value, false, true) != nil {
+			continue
+		}
+		if v, err := interpolate(asWritten(m, f.Value), f.Value, r.env.of(n)); err == nil && v.Kind == value.Map && !v.HasUnknown() {
+			err = field.Decode(f.Name, v, &ref)
+			return ref, err == nil
+		}
+	}
+	return ref, false
 }
 
 // Fetches reports whether any resource has a source that is a download or a commit.

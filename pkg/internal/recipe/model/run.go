@@ -44,7 +44,11 @@ type Bound struct {
 
 // NewRun starts with no command having run, so every register is unknown.
 func NewRun(p *Program, host facts.Facts, sources Sources) *Run {
-	env := environment{facts: host.Value(), inventory: p.inventory, vars: map[*scope]value.Value{}, results: map[*Node]value.Value{}}
+	return newRun(p, host.Value(), sources)
+}
+
+func newRun(p *Program, hostFacts value.Value, sources Sources) *Run {
+	env := environment{facts: hostFacts, inventory: p.inventory, vars: map[*scope]value.Value{}, results: map[*Node]value.Value{}}
 	for _, s := range p.scopes {
 		if s.hasLate {
 			env.vars[s] = value.MapOf(slices.Clone(s.vars.Fields)...)

@@ -93,8 +93,10 @@ func (d *draft) noteTree(from value.Value, pick source.Selection, tolerated bool
 	if err := field.Decode("source", from, &ref); err != nil {
 		return err
 	}
-	if ref.Path == "" && !from.HasUnknown() {
-		d.remoteTree = &RemoteTree{ref: ref, pick: pick}
+	if !d.off && from.HasUnknown() {
+		d.tree = &treeSource{pick: pick}
+	} else if !d.off {
+		d.tree = &treeSource{ref, pick}
 	}
 	switch {
 	case ref.Path != "":
@@ -102,7 +104,7 @@ func (d *draft) noteTree(from value.Value, pick source.Selection, tolerated bool
 		if pick.Strip > 0 || len(pick.Exclude) > 0 {
 			name += fmt.Sprintf(" (strip_components: %d, exclude: %s)", pick.Strip, pick.Exclude)
 		}
-		d.readings = append(d.readings, reading{path: name, role: roleTree, user: d.Node, tree: &localTree{ref, pick}})
+		d.readings = append(d.readings, reading{path: name, role: roleTree, user: d.Node, tree: &treeSource{ref, pick}})
 	case !from.Has("git") || source.IsCommit(ref.Ref):
 	case from.HasUnknown() && tolerated:
 	case from.HasUnknown():
@@ -113,19 +115,19 @@ func (d *draft) noteTree(from value.Value, pick source.Selection, tolerated bool
 	return nil
 }
 
-// localTree is a folder or an archive of the controller, as one resource sees it.
-type localTree struct {
+// treeSource is the source of a tree, as one resource sees it.
+type treeSource struct {
 	ref  source.Ref
 	pick source.Selection
 }
 
-func (t *localTree) open(store *pin.Store) (*source.Tree, error) {
+func (t *treeSource) open(store *pin.Store) (*source.Tree, error) {
 	return store.Sources.Tree(context.Background(), t.ref, t.pick, nil)
 }
 
 // pin describes the tree for a stream that may be saved. Any other goes straight to a host
 // stage, whose first reading stands for the whole run, so the files need not be read here too.
-func (t *localTree) pin(store *pin.Store, name string, sensitive bool) (stream.File, error) {
+func (t *treeSource) pin(store *pin.Store, name string, sensitive bool) (stream.File, error) {
 	if !store.MakeKey {
 		return stream.File{Path: name}, store.Sources.Check(context.Background(), t.ref, t.pick)
 	}
@@ -137,7 +139,7 @@ func (t *localTree) pin(store *pin.Store, name string, sensitive bool) (stream.F
 }
 
 // hold fails unless the tree is as pinned. Without a pin it is read during the login, and binding reports a fault.
-func (t *localTree) hold(store *pin.Store, pinned stream.File) error {
+func (t *treeSource) hold(store *pin.Store, pinned stream.File) error {
 	if pinned.SHA256 == "" && pinned.Modified == "" {
 		go t.open(store)
 		return nil
@@ -205,10 +207,8 @@ func (p *Program) withPinnedCommit(n *Node, ref source.Ref) source.Ref {
 	return ref
 }
 
-func (in *inputs) sourceError(err error) error { return sourceError(err, in.sensitive) }
-
-func sourceError(err error, sensitive bool) error {
-	if sensitive {
+func (in *inputs) sourceError(err error) error {
+	if in.sensitive {
 		err = host.Public(errors.New(source.Summary(err)))
 	}
 	return kind.SourceError{Err: err}

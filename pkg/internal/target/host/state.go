@@ -55,6 +55,7 @@ type State struct {
 	wanted    Query
 	// managed holds the paths that the recipe names, by their last element.
 	managed map[string][]string
+	spared  spared
 	// digested holds the files that are digested even when their size already shows that they differ.
 	digested map[string]bool
 }
@@ -107,23 +108,7 @@ func (s *State) Settle() {
 }
 
 // Manage declares the paths that the recipe names.
-func (s *State) Manage(paths []string) {
-	s.managed = map[string][]string{}
-	for _, p := range paths {
-		s.managed[path.Base(p)] = append(s.managed[path.Base(p)], p)
-	}
-}
+func (s *State) Manage(paths []string) { s.managed = byLastElement(paths) }
 
 // IsManaged reports whether the recipe names e, by this path or through a link.
-func (s *State) IsManaged(e Entry) (bool, error) {
-	var unobserved error
-	for _, named := range s.managed[e.Name()] {
-		place, err := s.Locate(named)
-		if errors.Is(err, ErrUnobserved) {
-			unobserved = err
-		} else if err == nil && place.Path == e.Path {
-			return true, nil
-		}
-	}
-	return false, unobserved
-}
+func (s *State) IsManaged(e Entry) (bool, error) { return s.anyLeadsTo(s.managed[e.Name()], e) }
