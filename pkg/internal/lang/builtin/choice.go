@@ -45,6 +45,8 @@ func typeName(c *call) string {
 	switch v := c.in.Defined(); {
 	case v.Mark == object.Safe:
 		return "Markup"
+	case v.IsLong():
+		return "int"
 	case v.Kind == object.List:
 		return strings.Fields("list tuple _GroupTuple range dict_keys dict_values dict_items generator")[v.Items().Flavor]
 	case v.Kind == object.Other:

@@ -175,9 +175,10 @@ func (c *call) readJSON(decoder *json.Decoder) object.Value {
 		return object.Text(token)
 	case json.Number:
 		n := object.Typed(token.String())
-		if n.Text = ""; n.Mark == object.Numeral {
-			object.Overflow()
+		if n.IsLong() {
+			return object.Whole(n.Big())
 		}
+		n.Text = ""
 		return n
 	case json.Delim:
 		list, m := &object.Items{}, &object.Entries{}

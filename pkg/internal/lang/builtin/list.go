@@ -84,7 +84,12 @@ func join(c *call) object.Value {
 	if c.Escaping && (isSafe(separator) || slices.ContainsFunc(items, isSafe)) {
 		return object.Markup(c.join(items, c.Escape(separator).Text, func(v object.Value) string { return c.Escape(v).Text }))
 	}
-	return object.Text(c.join(items, c.Str(separator), c.Str))
+	return object.Text(c.join(items, c.Str(separator), func(v object.Value) string {
+		if v.Mark == object.Unset && c.Dialect == object.Jinja {
+			v = object.None // as in a list that is printed
+		}
+		return c.Str(v)
+	}))
 }
 
 func (c *call) positive(i int) int {

@@ -78,7 +78,11 @@ var mapMethods = []definition{
 	{"items", "", func(c *call) object.Value { return c.entries().Live(object.Pairs) }},
 	{"copy", "", func(c *call) object.Value { return c.Merge(&object.Entries{}, c.entries()).Value() }},
 	{"get", "key default? /", func(c *call) object.Value {
-		if found := c.entries().Get(c.args[0]); found.Kind != object.Missing {
+		key := c.args[0]
+		if key.Kind == object.Int && c.Dialect == object.Jinja && c.entries().IsOfRecipe() {
+			key = object.Text(c.Str(key)) // YAML's 80: is text here
+		}
+		if found := c.entries().Get(key); found.Kind != object.Missing {
 			return found
 		}
 		return c.valueArg(1, c.Unset())

@@ -1,6 +1,7 @@
 package builtin
 
 import (
+	"cmp"
 	"math"
 	"math/big"
 	"strconv"
@@ -67,21 +68,21 @@ func (c *call) toFloat() (_ float64, ok bool) {
 }
 
 func toInt(c *call) object.Value {
-	if c.in.IsWhole() {
-		return object.Integer(c.in.Int())
+	if c.in.IsIntegral() {
+		return object.Whole(c.in.Big())
 	}
 	if c.in.Kind == object.String && intText().MatchString(c.numeral()) {
 		base, digits := c.intArg(1, 10), strings.ReplaceAll(c.numeral(), "_", "")
-		if base < 2 || base > 36 {
-			c.wrong(1, "a number from 2 to 36")
+		if base != 0 && (base < 2 || base > 36) {
+			c.fail("needs a base from 2 to 36, or 0 to go by the prefix")
 		}
-		if prefix := map[int]string{2: "0b", 8: "0o", 16: "0x"}[base]; strings.HasPrefix(strings.TrimLeft(c.numeral(), "+-"), prefix) {
-			digits = strings.Replace(digits, prefix, "", 1)
+		for prefix, itsBase := range map[string]int{"0b": 2, "0o": 8, "0x": 16} {
+			if (base == 0 || base == itsBase) && strings.HasPrefix(strings.TrimLeft(c.numeral(), "+-"), prefix) {
+				digits, base = strings.Replace(digits, prefix, "", 1), itsBase
+			}
 		}
-		if n, err := strconv.ParseInt(digits, base, 64); err == nil {
-			return object.Integer(n)
-		} else if n != 0 {
-			object.Overflow()
+		if n, ok := object.ParseWhole(digits, cmp.Or(base, 10)); ok {
+			return object.Whole(n)
 		}
 	}
 	if f, ok := c.toFloat(); ok && !math.IsNaN(f) {
@@ -98,15 +99,15 @@ func round(c *call) object.Value {
 	if method := c.oneOf(1, "common", "ceil", "floor"); method != "common" {
 		scale := c.Arithmetic(object.Integer(10), "**", object.Integer(places))
 		scaled := c.Arithmetic(c.in, "*", scale)
-		if scaled.Kind == object.Float {
+		if !scaled.IsIntegral() {
 			scaled = object.Truncate(map[string]func(float64) float64{"ceil": math.Ceil, "floor": math.Floor}[method](scaled.Float()))
 		}
 		return c.Arithmetic(scaled, "/", scale)
 	}
 	// The exact value is rounded, and a half goes to the even side: 2.5 gives 2, and 2.675 gives 2.67.
 	exact := new(big.Rat).SetFloat64(f)
-	if c.in.IsWhole() {
-		exact.SetInt64(c.in.Int())
+	if c.in.IsIntegral() {
+		exact.SetInt(c.in.Big())
 	}
 	c.Spend(50)
 	unit, _ := new(big.Rat).SetString("1e" + strconv.Itoa(-places))
@@ -115,7 +116,7 @@ func round(c *call) object.Value {
 	if exact.IsInt() {
 		units.SetBit(units, 0, 0)
 	}
-	if exact.Mul(exact.SetInt(units), unit); c.in.IsWhole() {
+	if exact.Mul(exact.SetInt(units), unit); c.in.IsIntegral() {
 		return object.Whole(exact.Num())
 	}
 	rounded, _ := exact.Float64()

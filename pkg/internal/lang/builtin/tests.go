@@ -16,8 +16,8 @@ var typeTests = []definition{
 	{"undefined", "", deciding(func(c *call) bool { return !c.in.IsDefined() })},
 	{"none", "", ofKind(object.Null)},
 	{"boolean", "", ofKind(object.Bool)},
-	{"integer", "", ofKind(object.Int)},
-	{"float", "", ofKind(object.Float)},
+	{"integer", "", deciding(func(c *call) bool { return c.in.Kind == object.Int || c.in.IsLong() })},
+	{"float", "", deciding(func(c *call) bool { return c.in.Kind == object.Float && !c.in.IsLong() })},
 	{"number", "", deciding(func(c *call) bool { return c.in.IsNumber() && (c.in.Kind != object.Bool || c.Dialect != object.Strict) })},
 	{"string", "", ofKind(object.String)},
 	{"mapping", "", ofKind(object.Map)},
@@ -41,14 +41,16 @@ var typeTests = []definition{
 
 // exists has no false answer for Ansible, which has more filters and tests, and fails on one that it lacks.
 func (c *call) exists(family Family) bool {
-	if !family.Has(c.text()) && c.Dialect == object.Ansible {
+	if !family.Has(c.text()) && (c.Dialect == object.Ansible || family.Lacks(c.text())) {
 		c.fail("is asked about a name that Sinter lacks")
 	}
 	return family.Has(c.text())
 }
 
+// sameAs is Python's is. For equal values it answers only where that does not depend on how Python got them.
 func sameAs(c *call) bool {
 	a, b := c.in, c.args[0]
+	isKnown := func(v object.Value) bool { return v.Origin() != nil || v.IsLiteral() }
 	switch {
 	case a.Kind != b.Kind:
 		return false
@@ -58,6 +60,12 @@ func sameAs(c *call) bool {
 		return false
 	case a.Kind == object.Bool || a.Kind == object.Int && a.Int() >= -5 && a.Int() <= 256:
 		return true
+	case a.Kind == object.String && len(a.Text) <= 1 && a.Mark != object.Safe && b.Mark != object.Safe && c.Dialect == object.Jinja:
+		return true // Python has one of each such text
+	case (a.Kind == object.Map || a.Kind == object.List && !a.Items().IsTuple()) && c.Dialect == object.Jinja:
+		return false
+	case isKnown(a) && isKnown(b) && !(a.IsLiteral() && b.IsLiteral()) && c.Dialect == object.Jinja:
+		return a.Origin() == b.Origin()
 	}
 	c.fail("cannot tell whether Python keeps two equal values in one place (use ==)")
 	return false

@@ -1,7 +1,6 @@
 package builtin
 
 import (
-	"strconv"
 	"strings"
 
 	"github.com/sinter/sinter/pkg/internal/lang/object"
@@ -68,9 +67,6 @@ func versionPart(text string) object.Value {
 	if text == "" || strings.Trim(text, "0123456789") != "" {
 		return object.Text(text)
 	}
-	n, err := strconv.ParseInt(text, 10, 64)
-	if err != nil {
-		object.Overflow()
-	}
-	return object.Integer(n)
+	n, _ := object.ParseWhole(text, 10)
+	return object.Whole(n)
 }

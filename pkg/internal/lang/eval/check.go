@@ -29,7 +29,7 @@ func (r *Run) check(u *uses, unknown bool) error {
 		}
 		for _, c := range u.comparisons {
 			if !u.assigned["facts"] && (r.Dialect == object.Strict || strings.ContainsAny(c.Operator, "<>")) {
-				r.checkComparison(u, c)
+				r.checkComparison(u, c, unknown)
 			}
 		}
 	})
@@ -128,7 +128,8 @@ func (r *Run) sample(u *uses, n parse.Node) object.Value {
 }
 
 // checkComparison tries a comparison with a sample of the fact or the unknown input in it, if the other side is fixed too.
-func (r *Run) checkComparison(u *uses, c comparison) {
+// A var counts as fixed only while the outcome is unknown: behind a condition that is false it may be a mere placeholder.
+func (r *Run) checkComparison(u *uses, c comparison, unknown bool) {
 	operands := [2]parse.Node{c.left, c.Right}
 	sides := [2]object.Value{r.sample(u, c.left), r.sample(u, c.Right)}
 	if sides[0].Kind == object.Missing && sides[1].Kind == object.Missing {
@@ -136,7 +137,7 @@ func (r *Run) checkComparison(u *uses, c comparison) {
 	}
 	for i, n := range operands {
 		p, isVar := varPath(n)
-		if sides[i].Kind == object.Missing && (isVar && !u.isOptional(p) && !u.assigned["vars"] || isConstant(n)) {
+		if sides[i].Kind == object.Missing && (isVar && unknown && !u.isOptional(p) && !u.assigned["vars"] || isConstant(n)) {
 			sides[i] = r.known(c.source, n)
 		}
 		if sides[i].Kind <= object.Undefined {

@@ -62,6 +62,8 @@ type Run struct {
 	skipped bool
 	// spelling says that names are only being checked, not used.
 	spelling bool
+	// metEmptyGenerator says that the last error was [object.ErrEmptyGenerator].
+	metEmptyGenerator bool
 
 	out     *object.Buffer
 	globals map[string]object.Value
@@ -80,6 +82,7 @@ func (r *Run) try(f func()) error {
 	if r.nesting = nesting; err == nil || errors.Is(err, object.ErrUnknown) {
 		return err
 	}
+	r.metEmptyGenerator = errors.Is(err, object.ErrEmptyGenerator)
 	return &parse.Error{Offset: r.at, Message: err.Error()}
 }
 
@@ -137,10 +140,37 @@ func NewTemplate(dialect object.Dialect, main *Source, others []*Source) *Templa
 
 // Render returns a String, or Unknown after checking all that can be checked. Either is sensitive if the
 // template names anything sensitive, whichever branches it takes, and so is the value beside an error.
-func (t *Template) Render(s Scope) (result value.Value, err error) {
+func (t *Template) Render(s Scope) (value.Value, error) {
+	r := t.newRun(s)
+	result, err := t.render(r)
+	if !r.metEmptyGenerator {
+		return result, err
+	}
+	// Jinja takes an empty select for true, and its author for false. Often the file is the same either way.
+	var both [2]value.Value
+	for i := range both {
+		r = t.newRun(s)
+		r.EmptyGenerator = new(i == 0)
+		both[i], _ = t.render(r)
+	}
+	result.Sensitive = result.Sensitive || both[0].Sensitive || both[1].Sensitive
+	switch {
+	case both[0].Kind == value.Unknown || both[1].Kind == value.Unknown:
+		result.Kind, err = value.Unknown, nil
+	case both[0].Kind == value.String && both[1].Kind == value.String && both[0].Text == both[1].Text:
+		result.Kind, result.Text, err = value.String, both[0].Text, nil
+	}
+	return result, err
+}
+
+func (t *Template) newRun(s Scope) *Run {
 	r := &Run{scope: s, out: &object.Buffer{}, globals: map[string]object.Value{}, modules: map[*Source]*module{}}
 	r.Dialect = t.dialect
 	r.Sensitive = r.namesSensitive(t.uses)
+	return r
+}
+
+func (t *Template) render(r *Run) (result value.Value, err error) {
 	err = r.try(func() { r.render(t.main, &context{}) })
 	unknown := errors.Is(err, object.ErrUnknown)
 	if err == nil || unknown {

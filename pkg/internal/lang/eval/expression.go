@@ -54,8 +54,6 @@ func (r *Run) compute(f *frame, n parse.Node) object.Value {
 		return r.call(f, n)
 	case *parse.Filter:
 		return r.filter(f, n)
-	case *parse.Capture:
-		return r.capture(f, n)
 	case *parse.Macro:
 		return r.macro(f, n)
 	}

@@ -46,10 +46,12 @@ func (r *Run) unary(f *frame, n *parse.Unary) object.Value {
 
 func (r *Run) binary(f *frame, n *parse.Binary) object.Value {
 	left, right := r.eval(f, n.Left), r.eval(f, n.Right)
-	if r.mark(f, n.At); n.ConstantBase && left.IsNumber() && math.Signbit(left.Float()) {
+	r.mark(f, n.At)
+	v := r.Arithmetic(left, n.Operator, right)
+	if n.ConstantBase && math.Signbit(left.Float()) && !math.Signbit(v.Float()) {
 		object.Fail("Jinja reads a negative constant to the power of a name as -(a ** b) (set a name to the constant first)")
 	}
-	return r.Arithmetic(left, n.Operator, right)
+	return v
 }
 
 func (r *Run) concat(f *frame, n *parse.Concat) object.Value {

@@ -57,11 +57,15 @@ func (r *Run) statement(f *frame, n parse.Node) flow {
 		}
 		return continued
 	case *parse.Set:
-		v := r.eval(f, n.X)
-		r.mark(f, n.Start)
-		r.assign(f, &n.Target, v)
+		v, result := r.contents(f, n.X)
+		if r.mark(f, n.Start); result == finished {
+			r.assign(f, &n.Target, v)
+		}
+		return result
 	case *parse.Emit:
-		r.write(r.Str(r.eval(f, n.X)))
+		v, result := r.contents(f, n.X)
+		r.write(r.Str(v))
+		return result
 	case *parse.Do:
 		r.eval(f, n.X)
 	case *parse.With:
@@ -114,17 +118,25 @@ func (r *Run) output(safe bool, run func()) object.Value {
 	return object.Text(text)
 }
 
-func (r *Run) capture(f *frame, n *parse.Capture) object.Value {
+// contents computes what a tag sets or prints. A break or a continue within it drops the text so far.
+func (r *Run) contents(f *frame, x parse.Node) (_ object.Value, result flow) {
+	n, isCapture := x.(*parse.Capture)
+	if !isCapture {
+		return r.eval(f, x), finished
+	}
 	inner := f.inner(n.Body)
 	if !n.IsPrinted {
 		inner.extending = nil
 	}
-	v := r.output(n.Escaping, func() { r.execute(inner, n.Body.Nodes) })
+	v := r.output(n.Escaping, func() { result = r.execute(inner, n.Body.Nodes) })
+	if result != finished {
+		return object.Text(""), result
+	}
 	if inner.captured = v; n.Filters != nil {
 		v = r.eval(inner, n.Filters)
 	}
 	if r.Escaping && !n.IsPrinted {
-		return object.Markup(r.Str(v))
+		v = object.Markup(r.Str(v))
 	}
-	return v
+	return v, finished
 }

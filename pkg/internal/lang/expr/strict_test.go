@@ -66,7 +66,7 @@ func TestTheStrictDialectConvertsNothing(t *testing.T) {
 		"'a' ~ vars.list": "cannot put a list", "'a' ~ facts.ipv6": "cannot put null", "facts.ipv6 == ''": "is defined", "facts.os.version_major + 1": "cannot combine",
 		"vars.port-1": "put spaces around", "vars.nope is string": "undefined name vars.nope", "vars.db.items": "undefined name", "[vars.nope]": "undefined name",
 		"vars.list[5]": "too short", "result.stdout | default('')": "changed_when", "1 | uper": `did you mean "upper"`, "1 | odd": "it is a test", "now()": "never converge",
-		"99999999999999999999 + 1": "64 bits", "1e308 * 10": "not a finite number", "range(10**9)": "limit", "'a' | regex_search('(?=a)')": "cannot look ahead",
+		"2 ** 1000": "1000 bits", "1e308 * 10": "not a finite number", "range(10**9)": "limit", "'a' | regex_search('(?=a)')": "cannot look ahead",
 	} {
 		if got, err := Eval(source, late); !strings.Contains(fmt.Sprint(err), want) {
 			t.Errorf("%s: got %s, %v; want %s", source, show(got), err, want)

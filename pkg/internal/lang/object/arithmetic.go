@@ -2,9 +2,10 @@ package object
 
 import (
 	"math"
-	"math/big"
 	"slices"
 	"strings"
+
+	"github.com/sinter/sinter/pkg/internal/syntax/value"
 )
 
 // Arithmetic applies one of + - * / // % and **.
@@ -20,7 +21,13 @@ func (e *Env) Arithmetic(a Value, operator string, b Value) Value {
 			e.Spend(PowerSteps)
 		}
 		if a.IsWhole() && b.IsWhole() {
-			return wholeArithmetic(a.Int(), operator, b.Int())
+			if v := smallArithmetic(a.Int(), operator, b.Int()); v.Kind != Missing {
+				return v
+			}
+		}
+		if a.IsIntegral() && b.IsIntegral() {
+			e.Spend(longSteps)
+			return longArithmetic(a.Big(), operator, b.Big())
 		}
 		return Real(realArithmetic(a.Float(), operator, b.Float()))
 	case operator == "+" && a.Kind == String && b.Kind == String:
@@ -33,7 +40,7 @@ func (e *Env) Arithmetic(a Value, operator string, b Value) Value {
 		return e.joined(a, b)
 	case operator == "*" && e.computes(a) && a.IsWhole() && (b.Kind == String || b.Kind == List):
 		return e.Arithmetic(b, operator, a)
-	case operator == "*" && e.computes(b) && b.IsWhole() && a.Kind == String && a.Mark != Numeral:
+	case operator == "*" && e.computes(b) && b.IsWhole() && a.Kind == String && e.repeats(a):
 		repeated := Repeat(a.Text, int(b.Int()))
 		e.Copy(len(repeated))
 		return a.Like(repeated)
@@ -64,10 +71,12 @@ func (v Value) Like(text string) Value {
 }
 
 func (e *Env) computes(v Value) bool {
-	if v.Kind == Float && v.Mark == Numeral {
-		Overflow()
-	}
 	return v.IsNumber() && (v.Kind != Bool || e.Dialect != Strict)
+}
+
+// repeats reports whether * repeats a text. It does not if the recipe or its author may take that for a number.
+func (e *Env) repeats(v Value) bool {
+	return v.Mark != Numeral || e.Dialect == Jinja && (v.Origin() != nil && v.Origin().Kind == value.String || IsYAMLText(v.Text))
 }
 
 // joined takes over the spare room behind a's items, which keeps all = all + [item] in a loop linear.
@@ -103,29 +112,10 @@ func (e *Env) Negate(v Value) Value {
 	switch v = v.Fraction(); {
 	case !e.computes(v):
 		Fail("a sign needs a number, not %s", v.Describe())
-	case v.IsWhole():
-		return wholeArithmetic(0, "-", v.Int())
+	case v.IsIntegral():
+		return e.Arithmetic(Integer(0), "-", v)
 	}
 	return Real(-v.Float())
-}
-
-// Overflow fails for a whole number that Python could hold.
-func Overflow() { Fail("a whole number grows past the limit of 64 bits") }
-
-// Whole returns n, which must fit.
-func Whole(n *big.Int) Value {
-	if !n.IsInt64() {
-		Overflow()
-	}
-	return Integer(n.Int64())
-}
-
-// Truncate drops the fraction of f.
-func Truncate(f float64) Value {
-	if !(f >= -(1<<63) && f < 1<<63) {
-		Overflow()
-	}
-	return Integer(int64(f))
 }
 
 func checkDivisor(zero bool) {
@@ -134,49 +124,24 @@ func checkDivisor(zero bool) {
 	}
 }
 
-func wholeArithmetic(a int64, operator string, b int64) Value {
-	var result int64
-	fits := true
-	switch operator {
-	case "+":
-		result = a + b
-		fits = result > a == (b > 0)
-	case "-":
-		result = a - b
-		fits = result < a == (b > 0)
-	case "*":
-		result = a * b
-		fits = a == 0 || result/a == b && (a != -1 || b != math.MinInt64)
-	case "/":
-		checkDivisor(b == 0)
-		if int64(int32(a)) == a && int64(int32(b)) == b || a == 0 {
-			return Real(float64(a) / float64(b))
-		}
-		quotient, _ := big.NewRat(a, b).Float64()
-		return Real(quotient)
-	case "**":
-		if b < 0 {
-			return Real(Power(float64(a), float64(b)))
-		}
-		if b >= 64 && (a > 1 || a < -1) {
-			Overflow()
-		}
-		return Whole(new(big.Int).Exp(big.NewInt(a), big.NewInt(b), nil))
-	default:
-		checkDivisor(b == 0)
-		quotient, rest := a/b, a%b
-		if rest != 0 && rest < 0 != (b < 0) {
-			quotient, rest = quotient-1, rest+b
-		}
-		if operator == "%" {
-			return Integer(rest)
-		}
-		result, fits = quotient, a != math.MinInt64 || b != -1
+// smallArithmetic is the quick way for whole numbers. It gives Missing where 64 bits may not do.
+func smallArithmetic(a int64, operator string, b int64) (v Value) {
+	isSmall := int64(int32(a)) == a && int64(int32(b)) == b
+	switch {
+	case operator == "+" && a+b > a == (b > 0):
+		return Integer(a + b)
+	case operator == "-" && a-b < a == (b > 0):
+		return Integer(a - b)
+	case operator == "*" && (a == 0 || a*b/a == b && a != -1):
+		return Integer(a * b)
+	case operator == "/" && b > 0 && isSmall:
+		return Real(float64(a) / float64(b))
+	case operator == "//" && b > 0 && a >= 0:
+		return Integer(a / b)
+	case operator == "%" && b > 0 && a >= 0:
+		return Integer(a % b)
 	}
-	if !fits {
-		Overflow()
-	}
-	return Integer(result)
+	return v
 }
 
 func realArithmetic(a float64, operator string, b float64) float64 {

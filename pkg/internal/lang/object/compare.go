@@ -2,8 +2,10 @@ package object
 
 import (
 	"cmp"
+	"errors"
 	"math"
 	"math/big"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -26,13 +28,23 @@ func (e *Env) Truth(v Value) bool {
 		return v.Text != ""
 	case List:
 		if v.Items().Flavor == Generator && v.Items().Len() == 0 {
-			Fail("Jinja takes the result of a filter such as select for true, even when it is empty (add | list)")
+			return e.emptyGenerator()
 		}
 		return v.Items().Len() > 0
 	case Map:
 		return v.Entries().Partial != "" || v.Entries().Len() > 0
 	}
 	return v.Mark != Blank && v.Defined().Kind == Other
+}
+
+// ErrEmptyGenerator is the error of an evaluation with no [Env.EmptyGenerator] that needs one.
+var ErrEmptyGenerator = errors.New("an empty result of a filter such as select is true in Jinja, and here that changes the outcome (add | list)")
+
+func (e *Env) emptyGenerator() bool {
+	if e.EmptyGenerator == nil {
+		Fail("%w", ErrEmptyGenerator)
+	}
+	return *e.EmptyGenerator
 }
 
 func failWord() {
@@ -43,7 +55,7 @@ func failWord() {
 func besideNumber(v, other Value) Value {
 	if v.Mark == Numeral && v.Kind == String && (other.Kind == Int || other.Kind == Float || other.Mark == Numeral) {
 		if _, err := strconv.ParseFloat(v.Text, 64); err == nil {
-			return Typed(v.Text)
+			return ResolveYAML(v.Text) // so 0644 is not 644
 		}
 	}
 	if other.Kind == Bool && v.Mark == Word {
@@ -71,12 +83,27 @@ func (e *Env) Equal(a, b Value) bool {
 	case a.Kind != b.Kind:
 		return false
 	case a.Kind == List:
-		x, y := a.Items(), b.Items()
-		return e.comparedAs(x) == e.comparedAs(y) && x.Len() == y.Len() && e.commonStart(x, y) == x.Len()
+		return e.equalLists(a.Items(), b.Items())
 	case a.Kind == Map:
 		return e.equalMaps(a.Entries(), b.Entries())
 	}
 	return a.Kind != Other || a.Same(b)
+}
+
+// equalLists is false for unequal items, which is the one answer on which Python and its user agree for every flavor.
+func (e *Env) equalLists(a, b *Items) bool {
+	switch {
+	case a.Len() != b.Len():
+		return false
+	case e.Dialect != Strict && a.Flavor == b.Flavor && (a.Flavor == Keys || a.Flavor == Pairs):
+		// These are sets.
+		others := b.all()
+		return !slices.ContainsFunc(a.all(), func(item Value) bool {
+			e.Spend(len(others) / 2)
+			return !slices.ContainsFunc(others, func(other Value) bool { return e.Equal(item, other) })
+		})
+	}
+	return e.commonStart(a, b) == a.Len() && e.comparedAs(a) == e.comparedAs(b)
 }
 
 // comparedAs returns the flavor that another list must have to equal this one.
@@ -124,7 +151,7 @@ func orderNumbers(a, b Value) (order int, ordered bool) {
 		return cmp.Compare(a.Int(), b.Int()), true
 	case math.IsNaN(a.Float()) || math.IsNaN(b.Float()):
 		return 0, false
-	case a.Kind == b.Kind || a.Float() != b.Float():
+	case a.Float() != b.Float() || !a.IsIntegral() && !b.IsIntegral():
 		return cmp.Compare(a.Float(), b.Float()), true
 	}
 	return exact(a).Cmp(exact(b)), true
@@ -132,8 +159,8 @@ func orderNumbers(a, b Value) (order int, ordered bool) {
 
 // exact keeps the digits of a whole number that a float would lose.
 func exact(v Value) *big.Float {
-	if v.IsWhole() {
-		return new(big.Float).SetInt64(v.Int())
+	if v.IsIntegral() {
+		return new(big.Float).SetInt(v.Big())
 	}
 	return big.NewFloat(v.Float())
 }

@@ -25,6 +25,14 @@ func Abandon() { panic(unwinding{ErrUnknown}) }
 // Read returns a value of the recipe. A list or a map is not copied, and its parts are read only when they are used.
 func (e *Env) Read(v *value.Value) Value {
 	e.Touch(v)
+	read := e.convert(v)
+	if read.Kind == String || read.Kind == Int || read.Kind == Float {
+		read.ref = v
+	}
+	return read
+}
+
+func (e *Env) convert(v *value.Value) Value {
 	switch v.Kind {
 	case value.Bool:
 		b := Boolean(v.IsTrue())

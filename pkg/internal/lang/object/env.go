@@ -37,8 +37,10 @@ type Env struct {
 	// Sensitive says that a sensitive value has been read. All that follows may depend on it, so it is never cleared.
 	Sensitive bool
 	// Escaping is on inside an autoescape tag.
-	Escaping     bool
-	steps, depth int
+	Escaping bool
+	// EmptyGenerator, if set, is the truth of an empty result of a filter such as select.
+	EmptyGenerator *bool
+	steps, depth   int
 }
 
 // Spend counts work, and fails when there has been too much.

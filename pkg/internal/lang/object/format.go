@@ -3,6 +3,7 @@ package object
 import (
 	"cmp"
 	"math"
+	"math/big"
 	"strconv"
 	"strings"
 	"unicode/utf8"
@@ -51,30 +52,34 @@ func (l layout) signed(negative bool, prefix, digits string) string {
 		prefix, digits = strings.ToUpper(prefix), strings.ToUpper(digits)
 	}
 	if l.group != "" {
-		if l.fill == "0" && l.align == '=' || strings.IndexByte("boxX", l.verb) >= 0 {
-			Fail("format groups only decimal digits, with no leading zeros")
+		end, size := len(digits)-len(strings.TrimLeft(digits, "0123456789")), 3
+		if strings.IndexByte("boxX", l.verb) >= 0 {
+			end, size = len(digits), 4
 		}
-		for i := len(digits) - len(strings.TrimLeft(digits, "0123456789")) - 3; i > 0; i -= 3 {
+		if l.fill == "0" && l.align == '=' || size == 4 && l.group == "," {
+			Fail("format groups no leading zeros, and only decimal digits with a comma")
+		}
+		for i := end - size; i > 0; i -= size {
 			digits = digits[:i] + l.group + digits[i:]
 		}
 	}
 	return l.pad(prefix, digits)
 }
 
-func (l layout) whole(n int64) string {
+func (l layout) whole(n *big.Int) string {
 	base, prefix := 10, ""
 	if i := strings.IndexByte("boxX", l.verb); i >= 0 {
 		if base = [...]int{2, 8, 16, 16}[i]; l.alternate {
 			prefix = "0" + string(l.verb)
 		}
 	}
-	digits := strings.TrimPrefix(strconv.FormatInt(n, base), "-")
-	return l.signed(n < 0, prefix, Repeat("0", l.precision-len(digits))+digits)
+	digits := strings.TrimPrefix(n.Text(base), "-")
+	return l.signed(n.Sign() < 0, prefix, Repeat("0", l.precision-len(digits))+digits)
 }
 
 func (l layout) real(f float64) string {
-	if l.alternate || l.precision > maxPrecision || math.IsNaN(f) || math.IsInf(f, 0) {
-		Fail("cannot format a fraction with #, with over %d digits, or that is not finite", maxPrecision)
+	if l.alternate && l.verb != 'f' || l.precision > maxPrecision || math.IsNaN(f) || math.IsInf(f, 0) {
+		Fail("cannot format a fraction with # and no f, with over %d digits, or that is not finite", maxPrecision)
 	}
 	size, digits, places := math.Abs(f), "", l.precision
 	if places < 0 {
@@ -82,7 +87,9 @@ func (l layout) real(f float64) string {
 	}
 	switch l.verb {
 	case 'f', 'F':
-		digits = strconv.FormatFloat(size, 'f', places, 64)
+		if digits = strconv.FormatFloat(size, 'f', places, 64); l.alternate && places == 0 {
+			digits += "."
+		}
 	case '%':
 		digits = strconv.FormatFloat(size*100, 'f', places, 64) + "%"
 	case 'e', 'E':
@@ -122,7 +129,7 @@ func leadingNumber(text string, absent int) (n int, rest string) {
 	return n, rest
 }
 
-var formatSpec = pattern(`(?s)^(?:(.)?([<>=^]))?([-+ ])?(#)?(0)?(\d*)([,_])?(?:\.(\d+))?([sdboxXeEfFgG%])?$`)
+var formatSpec = pattern(`(?s)^(?:(.)?([<>=^]))?([-+ ])?(#)?(0)?(\d*)([,_])?(?:\.(\d+))?([scdnboxXeEfFgG%])?$`)
 
 // Format is Python's format(v, spec).
 func (e *Env) Format(v Value, spec string) string {
@@ -149,10 +156,14 @@ func (e *Env) Format(v Value, spec string) string {
 		l.align = '='
 	}
 	switch fraction := strings.IndexByte("eEfFgG%", l.verb) >= 0; {
-	case v.IsNumber() && fraction, v.Kind == Float && l.verb == 0:
+	case v.IsNumber() && fraction, v.Kind == Float && !v.IsLong() && l.verb == 0:
 		return l.real(v.Float())
-	case v.IsWhole() && l.verb != 's' && l.precision < 0:
-		return l.whole(v.Int())
+	case l.verb == 'c':
+		if v.IsWhole() && m[3]+m[4]+m[7]+m[8] == "" {
+			return e.percentOne(l, v, false)
+		}
+	case v.IsIntegral() && l.verb != 's' && l.precision < 0 && (l.verb != 'n' || l.group == ""):
+		return l.whole(v.Big())
 	}
 	Fail("the format %s does not fit %s", e.Show(spec), v.Describe())
 	return ""

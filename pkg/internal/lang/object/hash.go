@@ -49,6 +49,9 @@ func (e *Env) Hash(v Value) Hash {
 	case Bool, Int:
 		return Hash{kind: Int, bits: v.bits}
 	case Float:
+		if v.IsLong() && !e.Equal(v, Real(v.Float())) {
+			return Hash{kind: Float, text: v.Big().String()}
+		}
 		if f := v.Float(); f == math.Trunc(f) && math.Abs(f) < 1<<63 {
 			return Hash{kind: Int, bits: uint64(int64(f))}
 		}

@@ -107,8 +107,11 @@ func (m *Entries) Get(key Value) (v Value) {
 	return v
 }
 
+// IsOfRecipe reports whether the map comes from the recipe, and not from an expression.
+func (m *Entries) IsOfRecipe() bool { return m.view != nil }
+
 func (m *Entries) checkChangeable() {
-	if m.view != nil || m.Partial != "" {
+	if m.IsOfRecipe() || m.Partial != "" {
 		Fail("cannot change a map of the recipe in place (use combine, or make a copy first with .copy())")
 	}
 }

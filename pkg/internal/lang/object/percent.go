@@ -11,6 +11,13 @@ func (e *Env) Percent(format, values Value) Value {
 	if values.Kind == List && values.Items().IsTuple() {
 		args = values.Items().all()
 	}
+	next := func() (v Value) {
+		if len(args) == 0 {
+			Fail("the format has more placeholders than arguments")
+		}
+		v, args = args[0], args[1:]
+		return v
+	}
 	var out Buffer
 	for rest := format.Text; ; {
 		before, after, found := strings.Cut(rest, "%")
@@ -29,14 +36,10 @@ func (e *Env) Percent(format, values Value) Value {
 				Fail("the format names the key %s, which the map lacks", e.Show(key))
 			}
 		}
-		if len(args) == 0 {
-			Fail("the format has more placeholders than arguments")
-		}
 		var l layout
-		l, rest = percentLayout(after)
+		l, rest = percentLayout(after, next)
 		e.Spend(4)
-		out.Add(e.percentOne(l, args[0], format.Mark == Safe))
-		args = args[1:]
+		out.Add(e.percentOne(l, next(), format.Mark == Safe))
 	}
 	if len(args) > 0 && values.Kind != Map {
 		Fail("the format has more arguments than placeholders")
@@ -45,7 +48,20 @@ func (e *Env) Percent(format, values Value) Value {
 	return format.Like(out.String())
 }
 
-func percentLayout(text string) (l layout, rest string) {
+// percentNumber reads a width or a precision, for which a * takes the next argument.
+func percentNumber(text string, next func() Value) (n int, rest string) {
+	rest, isGiven := strings.CutPrefix(text, "*")
+	if !isGiven {
+		return leadingNumber(text, 0)
+	}
+	v := next()
+	if !v.IsWhole() || v.Int() < 0 {
+		Fail("a * in a format needs a whole number of 0 or more")
+	}
+	return int(v.Int()), rest
+}
+
+func percentLayout(text string, next func() Value) (l layout, rest string) {
 	rest = strings.TrimLeft(text, "-+ #0")
 	flags := text[:len(text)-len(rest)]
 	l.alternate, l.precision = strings.Contains(flags, "#"), -1
@@ -54,9 +70,9 @@ func percentLayout(text string) (l layout, rest string) {
 	} else if strings.Contains(flags, " ") {
 		l.sign = ' '
 	}
-	l.width, rest = leadingNumber(rest, 0)
+	l.width, rest = percentNumber(rest, next)
 	if after, ok := strings.CutPrefix(rest, "."); ok {
-		l.precision, rest = leadingNumber(after, 0)
+		l.precision, rest = percentNumber(after, next)
 	}
 	if rest == "" || strings.IndexByte("srdiuoxXeEfFgGc", rest[0]) < 0 {
 		Fail("the format has a placeholder other than %%s, %%r, %%c, %%d, %%i, %%o, %%x, %%e, %%f and %%g (write %%%% for a percent sign)")
@@ -89,10 +105,10 @@ func (e *Env) percentOne(l layout, v Value, escape bool) string {
 	case l.verb == 'c' || !v.IsNumber():
 	case strings.IndexByte("eEfFgG", l.verb) >= 0:
 		return l.real(v.Float())
-	case v.IsWhole():
-		return l.whole(v.Int())
+	case v.IsIntegral():
+		return l.whole(v.Big())
 	case strings.IndexByte("diu", l.verb) >= 0:
-		return l.whole(Truncate(v.Float()).Int())
+		return l.whole(Truncate(v.Float()).Big())
 	}
 	Fail("the format has a placeholder for a number that does not fit %s (use %%s, or convert with | int)", v.Describe())
 	return ""

@@ -84,8 +84,14 @@ func (e *Env) Slice(v, from, to, by Value) Value {
 	}
 	list := e.Iterate(v)
 	if b := list.bounds; b != nil {
-		at := func(i int) int64 { return wholeArithmetic(b[0], "+", wholeArithmetic(b[2], "*", int64(i)).Int()).Int() }
-		return RangeOf(at(start), at(end), wholeArithmetic(b[2], "*", int64(step)).Int())
+		advance := func(from int64, steps int) int64 {
+			n := e.Arithmetic(Integer(from), "+", e.Arithmetic(Integer(b[2]), "*", Integer(steps)))
+			if n.IsLong() {
+				Fail("a range holds only numbers of up to 64 bits")
+			}
+			return n.Int()
+		}
+		return RangeOf(advance(b[0], start), advance(b[0], end), advance(0, step))
 	}
 	e.checkIndexable(list)
 	var picked []Value

@@ -4,7 +4,11 @@
 // An operation that cannot go on calls [Fail], which unwinds to the nearest [Try].
 package object
 
-import "math"
+import (
+	"math"
+
+	"github.com/sinter/sinter/pkg/internal/syntax/value"
+)
 
 // Kind is the type of a [Value].
 type Kind uint8
@@ -35,7 +39,7 @@ type Mark uint8
 const (
 	// Safe is text that needs no HTML escaping: Jinja's Markup.
 	Safe Mark = iota + 1
-	// Numeral is text that may be compared with a number, or a whole number that is too large to compute with.
+	// Numeral is text that may be compared with a number, or a whole number that [Value.IsLong].
 	Numeral
 	// Word is a recipe's yes, no, on or off, which Ansible would read as a boolean unless it was quoted.
 	Word
@@ -52,7 +56,8 @@ type Value struct {
 	bits uint64
 	// Text is a String's bytes. A number or a boolean has it if it is to print as it was typed.
 	Text string
-	ref  any
+	// ref is the contents of a list, a map or a Special. In a scalar it says where that comes from, if it is known.
+	ref any
 }
 
 // None is null.
@@ -109,6 +114,23 @@ func (v Value) Entries() *Entries { return v.ref.(*Entries) }
 
 // Special returns what an Other is.
 func (v Value) Special() *Special { return v.ref.(*Special) }
+
+// Origin returns the value of the recipe that a scalar is, or nil if it has been computed.
+func (v Value) Origin() *value.Value {
+	origin, _ := v.ref.(*value.Value)
+	return origin
+}
+
+type literal struct{}
+
+// AsLiteral returns a scalar for which [Value.IsLiteral] holds.
+func (v Value) AsLiteral() Value {
+	v.ref = literal{}
+	return v
+}
+
+// IsLiteral reports whether a scalar is written out in the template.
+func (v Value) IsLiteral() bool { return v.ref == literal{} }
 
 // Same reports whether v and other are one list, map or [Special].
 func (v Value) Same(other Value) bool {

@@ -54,12 +54,12 @@ func ResolveYAML(plain string) Value {
 		return v
 	}
 	digits := strings.ReplaceAll(plain, "_", "")
-	if n, err := strconv.ParseInt(digits, 0, 64); err == nil {
-		return Integer(n)
+	if n, ok := ParseWhole(digits, 0); ok {
+		return Whole(n)
 	}
 	if f, err := strconv.ParseFloat(digits, 64); err == nil && yamlFloat().MatchString(plain) {
 		return Real(f)
 	}
-	Fail("Ansible's YAML reads a value here as a date, a number in base 60, or a number of more than 64 bits (put it in quotes)")
+	Fail("Ansible's YAML reads a value here as a date, or as a number in base 60 (put it in quotes)")
 	return None
 }

@@ -96,12 +96,15 @@ func (l *lexer) number() object.Value {
 		return object.Real(f)
 	}
 	digits := integer.FindString(l.rest())
-	n, err := strconv.ParseInt(strings.ReplaceAll(digits, "_", ""), 0, 64)
-	if err != nil {
-		fail(start, "this number is past the limit of 64 bits")
+	var n object.Value
+	if err := new(object.Env).Try(func() {
+		whole, _ := object.ParseWhole(strings.ReplaceAll(digits, "_", ""), 0)
+		n = object.Whole(whole)
+	}); err != nil {
+		fail(start, "this number is too large")
 	}
 	l.offset += len(digits)
-	return object.Integer(n)
+	return n
 }
 
 func (l *lexer) quoted() string {

@@ -72,9 +72,9 @@ func (p *parser) primary() Node {
 		for p.token.kind == tokenLiteral && p.token.value.Kind == object.String {
 			text.WriteString(p.advance().value.Text)
 		}
-		return &Literal{p.from(t.Start), object.Text(text.String())}
+		return &Literal{p.from(t.Start), object.Text(text.String()).AsLiteral()}
 	case t.kind == tokenLiteral:
-		return &Literal{t.Span, p.advance().value}
+		return &Literal{t.Span, p.advance().value.AsLiteral()}
 	case p.accepts("("):
 		if p.accepts(")") {
 			return &List{p.from(t.Start), nil, object.Tuple}

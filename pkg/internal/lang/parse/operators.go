@@ -130,7 +130,7 @@ func (p *parser) signed() Node {
 		return p.postfix()
 	}
 	x := nested(p, p.signed)
-	if literal, ok := x.(*Literal); ok && sign == "-" && literal.Start == start+1 && literal.Value.Text != "" {
+	if literal, ok := x.(*Literal); ok && p.Dialect == object.Strict && sign == "-" && literal.Start == start+1 && literal.Value.Text != "" {
 		if v := literal.Value; (v.Kind == object.Int || v.Kind == object.Float) && v.Text[0] != '-' {
 			return &Literal{p.from(start), object.Typed(sign + v.Text)}
 		}

@@ -186,7 +186,6 @@ func (p *parser) capture(at Span, filters Node) Node {
 		filters = p.filter(filters, at.Start)
 	}
 	n := &Capture{Span: at, Filters: filters, Escaping: p.within.escaping, IsPrinted: p.within.tag == "filter"}
-	p.within.looping = false
 	n.Body, _ = p.body()
 	return n
 }

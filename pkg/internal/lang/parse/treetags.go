@@ -54,7 +54,7 @@ type (
 		Target Target
 		X      Node
 	}
-	// Capture is an expression: the text of Body, through Filters if there are any.
+	// Capture is the X of a [Set] or an [Emit]: the text of Body, through Filters if there are any.
 	Capture struct {
 		Span
 		Body     *Body

@@ -14,7 +14,7 @@ import (
 var grammar = map[string]string{
 	"int": `0¦1¦2¦3¦7¦-1¦-4¦10¦255¦port¦numbers[0]¦sizes.small‖(<int> + <int>)¦(<int> - <int>)¦<int> * <int>¦(<int> // <int>)¦(<int> % <int>)¦(<small> ** <small>)¦` +
 		`(<list> | length)¦(<text> | length)¦(<any> | int)¦(<ints> | sum)¦(<int> | abs)¦<text>.count(<piece>)¦<text>.find(<piece>, <offset>)¦<text>.rfind(<piece>)¦` +
-		`(<int> | round(<offset>))¦(<text> | wordcount)¦(<ints> | max | default(0))¦(<int> if <bool> else <int>)`,
+		`(<int> | round(<offset>))¦(<text> | wordcount)¦(<ints> | max | default(0))¦(<int> if <bool> else <int>)¦(<int> * 2 ** 70 % <int>)`,
 	"small":  `0¦1¦2¦3¦5`,
 	"width":  `1¦3¦4¦8¦13¦30`,
 	"offset": `0¦1¦2¦-1¦-2¦9`,
@@ -61,7 +61,7 @@ var grammar = map[string]string{
 	"tag": `{{ <any> }}¦{{ <local> }}¦<space>{{- <text> -}}<space>¦<(>set <name> = <number><)>¦<(>set ns.v = (ns.v ~ <local>)[-9:]<)>¦<space>{# c #}<space>¦<(>include 'part'<)>‖{{ <any> }}¦` +
 		`<(>if <any><)><body><(>endif<)>¦<(>if <bool><)><body><(>elif <local><)><body><(>else<)><body><(>endif<)>¦<(>for <name> in <ints><)><body><looping><(>endfor<)>¦` +
 		`<(>for n in <ints> if n is odd or ns.v | length < 2<)><looping><body><(>else<)><body><(>endfor<)>¦<(>for x, y in <map>.items()<)><body><(>endfor<)>¦` +
-		`<(>with <name> = <int><)><body><(>endwith<)>¦<(>set y<)><body><(>endset<)>¦<(>filter upper<)><body><(>endfilter<)>¦<(>raw %} {{ x }}<(>endraw<)>¦` +
+		`<(>if <ints> | select('odd')<)><(>for n in <ints> if false<)><(>endfor<)><(>endif<)>¦<(>with <name> = <int><)><body><(>endwith<)>¦<(>set y<)><body><(>endset<)>¦<(>filter upper<)><body><(>endfilter<)>¦<(>raw %} {{ x }}<(>endraw<)>¦` +
 		`<(>macro m(x, y=<any>)<)><body><(>endmacro<)><tag>{{ m(<any>) }}¦<(>macro c()<)>[{{ caller(<int>) }}]<(>endmacro<)><(>call(n) c()<)><body><(>endcall<)>`,
 	"looping":  `¦{{ loop.index }}¦{{ loop.last }}¦{{ loop.revindex }}¦{{ loop.nextitem | default('$') }}¦{% if <bool> %}{% break %}{% endif %}¦{% if <bool> %}{% continue %}{% endif %}`,
 	"template": `{{ <any> }}¦{{ <text> }}¦{{ <text> }}¦<body><space>¦<body><body>`,

@@ -34,7 +34,7 @@ func TestWhatIsPastALimitIsRefused(t *testing.T) {
 		"{% macro m() %}{{ m()" + strings.Repeat(" + 1", 9000) + " }}{% endmacro %}{{ m() }}":                    "20000 levels",
 		"{% set ns = namespace(t=()) %}{% for a in range(9999) %}{% set ns.t = (ns.t,) %}{% endfor %}{{ ns.t }}": "500 levels",
 
-		"{{ 9 ** 9 ** 9 ** 9 }}": "64 bits", "{{ " + strings.Repeat("(", 200): "100 levels", strings.Repeat("{% if true %}", 200): "100 levels",
+		"{{ 9 ** 9 ** 9 ** 9 }}": "1000 bits", "{{ " + strings.Repeat("(", 200): "100 levels", strings.Repeat("{% if true %}", 200): "100 levels",
 		"{{ " + strings.Repeat("-", 200): "100 levels", "{{ " + strings.Repeat("not ", 200): "100 levels", "{{ 1" + strings.Repeat("|d", 20000) + " }}": "10000 operators",
 		"{{ " + strings.Repeat("1 if 1 else ", 20000) + "1 }}": "10000 operators", strings.Repeat("x", 1<<20+1): "1 MiB",
 	} {
