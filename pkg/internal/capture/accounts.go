@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 	"unicode/utf8"
 
 	"github.com/sinter/sinter/pkg/internal/capture/survey"
@@ -74,25 +75,34 @@ func (m *composer) addUser(u survey.User) bool {
 	case !accountName.MatchString(u.Name) || u.SharesUID || !utf8.ValidString(u.Comment+u.Home+u.Shell):
 		m.omit("user "+u.Name, undeclarable)
 		return false
+	case u.Packaged && m.lacksAccount(u.Name):
+		m.omit("user "+u.Name, withoutMaker)
+		return false
 	case m.isLogin(u.Name):
 		// It only ever gains: a captured rule may admit it by a group, and captured files may be its own.
 		m.omit("user "+u.Name+" (its number, shell and password)", survey.LoginAccess)
 		if u.Packaged || len(u.Groups) == 0 && !m.hasFiles(u.Name) {
 			return u.Packaged
 		}
-		with = with.list("groups", u.Groups).flag("create_home", true)
+		with = m.withGroups(with, u).flag("create_home", true)
 	case u.Packaged:
-		if with = m.withPassword(with.list("groups", u.Groups), u); len(with) == 1 {
+		if u.HasOwnShell {
+			with = with.text("shell", u.Shell)
+		}
+		if with = m.withPassword(m.withGroups(with, u), u); len(with) == 1 {
 			return true
 		}
 	default:
+		if !u.Expires.IsZero() {
+			m.omit("the expiry date of "+u.Name, undeclarable)
+		}
 		if with = with.flag("system", u.System); !u.System {
 			with = with.yaml("uid", strconv.Itoa(u.UID))
 		}
-		if !slices.ContainsFunc(m.Groups, func(g survey.Group) bool { return g.Private && g.Name == u.Name }) {
+		if !slices.ContainsFunc(m.Groups, func(g survey.Group) bool { return g.Private && g.Name == u.Name }) && m.canJoin(u, u.Group) {
 			with = with.text("group", u.Group)
 		}
-		with = with.list("groups", u.Groups).text("comment", u.Comment).text("shell", u.Shell)
+		with = m.withGroups(with, u).text("comment", u.Comment).text("shell", u.Shell)
 		if u.Home != "/home/"+u.Name {
 			with = with.text("home", u.Home)
 		}
@@ -103,6 +113,23 @@ func (m *composer) addUser(u survey.User) bool {
 	return true
 }
 
+func (m *composer) withGroups(with fields, u survey.User) fields {
+	return with.list("groups", slices.DeleteFunc(slices.Clone(u.Groups), func(group string) bool { return !m.canJoin(u, group) }))
+}
+
+// canJoin reports whether the recipe will have a group of a user's, and notes it if not.
+func (m *composer) canJoin(u survey.User, group string) bool {
+	if m.lacksAccount(group) {
+		m.omit("user "+u.Name+" in the group "+group, withoutMaker)
+	}
+	return !m.lacksAccount(group)
+}
+
+// hasExpired reports whether a user can no longer log in. No type sets that, so its password and keys would work again on another host.
+func (m *composer) hasExpired(user string) bool {
+	return slices.ContainsFunc(m.Users, func(u survey.User) bool { return u.Name == user && !u.Expires.IsZero() && u.Expires.Before(time.Now()) })
+}
+
 func (m *composer) hasFiles(user string) bool {
 	return slices.ContainsFunc(m.files, func(f survey.File) bool { return f.Owner == user || f.Group == user }) ||
 		slices.ContainsFunc(m.Keys, func(k survey.Keys) bool { return k.User == user && isUsual(k) })
@@ -111,6 +138,8 @@ func (m *composer) hasFiles(user string) bool {
 func (m *composer) withPassword(with fields, u survey.User) fields {
 	switch hash := strings.TrimLeft(u.Password, "!"); {
 	case !u.HasPassword():
+	case m.hasExpired(u.Name):
+		m.omit("the password of "+u.Name, expired)
 	case !usableHash.MatchString(hash):
 		m.omit("the password of "+u.Name, undeclarable)
 	case !m.folder.canEncrypt():
@@ -120,32 +149,4 @@ func (m *composer) withPassword(with fields, u survey.User) fields {
 		return with.yaml("password_hash", fields{}.text("secret", file).inline()).flag("locked", hash != u.Password)
 	}
 	return with
-}
-
-// isUsual reports whether a file of keys is as the type authorized_keys would have it.
-func isUsual(k survey.Keys) bool {
-	return !k.Irregular && utf8.Valid(k.Content) && k.File.Mode == 0o600 && k.Dir.Mode == 0o700 && k.File.Owner == k.User && k.Dir.Owner == k.User
-}
-
-func (m *composer) addKeys(k survey.Keys) {
-	var lines []string
-	for _, key := range k.Keys {
-		// Options would replace those that the key has on another host.
-		if key.HasOptions && m.isLogin(k.User) {
-			m.omit("key "+k.User+" "+key.Fingerprint, survey.LoginAccess)
-		} else {
-			lines = append(lines, key.Line)
-		}
-	}
-	switch {
-	case isUsual(k) && len(lines) > 0:
-		m.recipe.add(resource{ids: []string{k.User + "-keys"}, typeName: "authorized_keys", with: fields{}.text("user", k.User).list("keys", lines)})
-	case k.Irregular || m.isLogin(k.User):
-		m.omit(k.File.Path, m.whyNot(k.User))
-	default:
-		delete(m.unwritten, k.Dir.Path)
-		source := m.folder.add(k.File.Path, k.Content, 0o644)
-		m.recipe.add(resource{ids: []string{k.User + "-ssh-dir"}, typeName: "directory", with: withAccess(fields{}.text("path", k.Dir.Path), k.Dir)})
-		m.recipe.add(resource{ids: []string{k.User + "-keys"}, typeName: "file", with: withAccess(fields{}.text("path", k.File.Path).text("source", source), k.File)})
-	}
 }

@@ -26,6 +26,9 @@ const (
 	undeclarable survey.Reason = "no type can declare it"
 	needsMore    survey.Reason = "a service needs it to start (name it with --path)"
 	withoutUnit  survey.Reason = "its unit file is left out"
+	withoutMaker survey.Reason = "it needs an account of a package that is left out"
+	ownAddress   survey.Reason = "it binds sshd to this machine's address (name it with --path to take it)"
+	expired      survey.Reason = "its account has expired"
 )
 
 // Run captures a machine into a folder, and tells the user what it took and what it left out. Its errors have a class.
@@ -104,11 +107,9 @@ func (c *capture) fetch(o *host.Observer) error {
 				c.omit(fmt.Sprintf("%s (%v)", f.Path, err), survey.Unreadable)
 				continue
 			}
-			if c.contents[f.Path] = content; c.grantsLoginSudo(f) {
-				c.omit(f.Path, survey.LoginAccess)
-				continue
-			} else if c.isSecret(f) && !c.folder.canEncrypt() {
-				c.omit(f.Path, noRecipients)
+			c.contents[f.Path] = content
+			if why := c.obstacleIn(f); why != "" {
+				c.omit(f.Path, why)
 				continue
 			}
 		}

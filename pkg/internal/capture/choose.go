@@ -15,16 +15,22 @@ var leftoverPaths = pattern.List{
 	"**/*{~,.bak,.orig,.old,.swp,.save,.dpkg-*,.ucf-*,.rpmnew,.rpmsave,.rpmorig,.distUpgrade}", "**/.git", "/etc/{.etckeeper,.gitignore}",
 }
 
-func hasContent(f survey.File) bool { return f.Type == survey.Regular && f.Change != survey.Deleted }
+func hasContent(f survey.File) bool {
+	return f.Type == survey.Regular && f.Change != survey.Deleted && !f.OnlyAccess
+}
 
 // obstacle says what to leave out and why, if a file cannot be taken whatever it holds.
 func (c *capture) obstacle(f survey.File) (what string, why survey.Reason) {
-	switch leftover := leftoverPaths.Covering(f.Path); {
+	switch leftover, orphan := leftoverPaths.Covering(f.Path), c.orphanAbove(f.Path); {
 	case !utf8.ValidString(f.Path + f.Target), f.Type != survey.Regular && f.Type != survey.Directory && f.Type != survey.Link:
 		return f.Path, undeclarable
 	case f.Change == survey.Deleted:
 	case leftover != "" && !slices.ContainsFunc(c.scope.Paths, func(p string) bool { return p == leftover || survey.Inside(p, leftover) }):
 		return leftover, leftovers
+	case survey.IsCrontab(f.Path) && c.IsExcluded("user", path.Base(f.Path)):
+		return f.Path, survey.Excluded
+	case orphan != "":
+		return orphan, withoutMaker
 	case !f.Readable && !f.IsParent:
 		return f.Path, survey.Unreadable
 	case hasContent(f) && f.Size > survey.MaxFile:
@@ -33,26 +39,41 @@ func (c *capture) obstacle(f survey.File) (what string, why survey.Reason) {
 	return "", ""
 }
 
+// lacksAccount reports whether a user or a group is made by a package that the recipe will not install.
+func (c *capture) lacksAccount(name string) bool { return c.LeavesOut(c.Maker(name)) }
+
+// orphanAbove returns the highest of a path and its directories that belongs to such an account, or "".
+func (c *capture) orphanAbove(file string) (orphan string) {
+	for ; file != "/"; file = path.Dir(file) {
+		if e := c.Entry(file); e != nil && e.Type != survey.Link && (c.lacksAccount(e.Owner) || c.lacksAccount(e.Group)) {
+			orphan = file
+		}
+	}
+	return orphan
+}
+
+// obstacleIn says why a file cannot be taken for what it holds, or gives "".
+func (c *capture) obstacleIn(f survey.File) survey.Reason {
+	switch {
+	case c.grantsLoginSudo(f):
+		return survey.LoginAccess
+	case bindsSSH(f.Path, c.contents[f.Path]) && !slices.Contains(c.scope.Paths, f.Path):
+		return ownAddress
+	case c.isSecret(f) && !c.folder.canEncrypt():
+		return noRecipients
+	}
+	return ""
+}
+
 var (
-	privateKey   = regexp.MustCompile(`-----BEGIN [A-Z0-9 ]*PRIVATE KEY|AGE-SECRET-KEY-|PuTTY-User-Key-File|BEGIN OpenVPN Static key|(?m)^\s*PrivateKey\s*=`)
-	passwordHash = regexp.MustCompile(`\$(1|apr1|2[abxy]?|5|6|7|y|gy|argon2i?d?)\$[\w./$=,+]{20,}|\{S?SHA\d*\}[\w+/=]{20,}|SCRAM-SHA-256\$\d|grub\.pbkdf2\.sha512\.\d+\.\w{20}`)
-	keyStore     = regexp.MustCompile(`\.(key|p12|pfx|jks|keytab)$|htpasswd$|htdigest$`)
-	urlPassword  = regexp.MustCompile(`://[^\s/:@]+:[^\s/@]+@`)
-	// cronPassword matches a word that suggests one, or mysql's way of giving it.
-	cronPassword = regexp.MustCompile(`(?im)^[^#\n]*(passw|secret|token|api_?key|mysql.* -p\S|://[^\s/:@]+:[^\s/@]+@)`)
+	sshPaths   = pattern.List{"/etc/ssh/sshd_config*", unitDir + "/ssh{,d}.socket*"}
+	listenLine = regexp.MustCompile(`(?im)^[ \t]*Listen(?:Address|Stream)[ \t=]+"?([^\s"]+)`)
+	anyHostHas = regexp.MustCompile(`^(\d+|::1?|(0\.0\.0\.0|127\.[\d.]+|localhost|\[::1?\])(:\d+)?)$`)
 )
 
-// isSecret reports whether a file's content may reach the disk only encrypted.
-func (c *capture) isSecret(f survey.File) bool {
-	content := c.contents[f.Path]
-	switch {
-	case privateKey.Match(content), passwordHash.Match(content), keyStore.MatchString(f.Path), isRepositoryFile(f.Path) && urlPassword.Match(content):
-		return true
-	case survey.IsCrontab(f.Path):
-		// Cron demands the mode, so it says nothing about the content.
-		return cronPassword.Match(content)
-	}
-	return f.Private
+// bindsSSH reports whether a file has sshd listen on an address that another host lacks, where it would then not start.
+func bindsSSH(file string, content []byte) bool {
+	return sshPaths.Covering(file) != "" && slices.ContainsFunc(listenLine.FindAllSubmatch(content, -1), func(line [][]byte) bool { return !anyHostHas.Match(line[1]) })
 }
 
 // grantsLoginSudo reports whether a file is the login account's own rule for sudo. Another host has one that suits its way of logging in.

@@ -1,6 +1,7 @@
 package capture
 
 import (
+	"path"
 	"slices"
 	"strings"
 
@@ -14,6 +15,8 @@ type composer struct {
 	// repositories and settings hold the files that belong to no service.
 	repositories, settings []placedFile
 	services               []*service
+	// releases is the section of the packages that add a repository, which others may come from.
+	releases service
 	// homeOf has the service under which a package is installed. All others come before the accounts.
 	homeOf map[string]*service
 	// unwritten holds the files that have no resource yet, by path.
@@ -35,6 +38,8 @@ func (c *capture) compose() *recipe {
 	r.heading = "Repositories"
 	m.claimRepositoryKeys()
 	m.addFiles("", m.repositories)
+	m.addPackages("repository-packages", &m.releases)
+	m.addFiles("", m.releases.files)
 	r.heading = "Packages"
 	m.addPackages("packages", nil)
 	r.heading = "Accounts"
@@ -60,6 +65,11 @@ func (c *capture) compose() *recipe {
 // arrange gives each file and package its section.
 func (m *composer) arrange() {
 	m.findServices()
+	for _, p := range m.Packages {
+		if p.AddsRepository {
+			m.homeOf[p.Name] = &m.releases
+		}
+	}
 	for _, f := range m.files {
 		if m.unwritten[f.Path] = f; f.IsParent {
 			continue
@@ -71,10 +81,10 @@ func (m *composer) arrange() {
 			m.repositories = append(m.repositories, placed)
 		case s != nil:
 			s.files = append(s.files, placed)
-			m.needAccounts(s, f.Owner, f.Group)
+			m.needOwners(s, f.Path)
 		default:
 			m.settings = append(m.settings, placed)
-			m.needAccounts(nil, f.Owner, f.Group)
+			m.needOwners(nil, f.Path)
 		}
 	}
 	for _, u := range m.Users {
@@ -95,6 +105,13 @@ func (m *composer) needAccounts(user *service, accounts ...string) {
 		if maker := m.BroughtBy(m.Maker(account)); m.homeOf[maker] != user {
 			delete(m.homeOf, maker)
 		}
+	}
+}
+
+// needOwners is needAccounts for a file, and for the directories that are written for its sake.
+func (m *composer) needOwners(user *service, file string) {
+	for f, open := m.unwritten[file]; open; f, open = m.unwritten[path.Dir(f.Path)] {
+		m.needAccounts(user, f.Owner, f.Group)
 	}
 }
 

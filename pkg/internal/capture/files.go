@@ -10,6 +10,9 @@ import (
 )
 
 func withAccess(with fields, e survey.Entry) fields {
+	if e.ModeExceedsGroup {
+		e.Group = "" // without the ACL, this mode would let the group in
+	}
 	return with.text("owner", e.Owner).text("group", e.Group).mode(e.Mode)
 }
 
@@ -36,18 +39,34 @@ func (m *composer) addFile(section string, f placedFile) {
 			r.typeName = "link"
 		}
 	case f.Type == survey.Link:
-		r.typeName, r.with = "link", r.with.text("target", f.Target).flag("force", f.Change == survey.Changed)
+		r.typeName, r.with = "link", r.with.text("target", f.Target).flag("force", f.Displaces)
 	case f.Type == survey.Directory:
 		if !m.asTree(&r, f.File) {
 			r.typeName, r.with, r.notify = "directory", withAccess(r.with, f.Entry), nil
 		}
-	case m.isSecret(f.File):
-		content := fields{}.text("secret", m.folder.addSecret(f.Path, m.contents[f.Path]))
-		r.with = withValidator(withAccess(r.with.yaml("content", content.inline()), f.Entry), f.Path)
-	case !m.asOwnType(&r, f.File):
-		r.with = withValidator(withAccess(r.with.text("source", m.folder.add(f.Path, m.contents[f.Path], 0o644)), f.Entry), f.Path)
+	case f.OnlyAccess:
+		r.with, r.notify = withAccess(r.with, f.Entry), nil
+	case m.isSecret(f.File) || !m.asOwnType(&r, f.File):
+		r.with = withValidator(withAccess(m.withContent(r.with, f.Path, m.contents[f.Path], m.isSecret(f.File)), f.Entry), f.Path)
+	}
+	if f.Displaces && f.Type == survey.Regular {
+		r.after = m.addUnlink(f.Path)
 	}
 	m.recipe.add(r)
+}
+
+// withContent keeps a file's content in the folder, and adds the field that names it.
+func (m *composer) withContent(with fields, file string, content []byte, isSecret bool) fields {
+	if isSecret {
+		return with.yaml("content", fields{}.text("secret", m.folder.addSecret(file, content)).inline())
+	}
+	return with.text("source", m.folder.add(file, content, 0o644))
+}
+
+// addUnlink clears the way for a file where a fresh host has a link. An absent link would count the file as drift.
+func (m *composer) addUnlink(file string) (id string) {
+	with := fields{}.list("args", []string{file}).yaml("script", `rm -- "$1"`).yaml("check", `{script: test ! -L "$1"}`)
+	return m.recipe.add(resource{ids: []string{"unlink-" + path.Base(file)}, typeName: "command", with: with})
 }
 
 // withValidator has sudo approve of its rules, since one bad line ends all use of it.
@@ -104,7 +123,7 @@ func (m *composer) asTree(r *resource, dir survey.File) bool {
 		_, open := m.unwritten[f.Path]
 		name := strings.ToLower(strings.TrimPrefix(f.Path, dir.Path))
 		plain := f.Type == survey.Directory && f.Mode == 0o755 || hasContent(f) && (f.Mode == 0o644 || f.Mode == 0o755) && !m.isSecret(f)
-		if !open || !plain || f.Owner != dir.Owner || f.Group != dir.Group || names[name] || !keepsItsName(name) {
+		if !open || !plain || f.Owner != dir.Owner || f.Group != dir.Group || f.Displaces || names[name] || !keepsItsName(name) {
 			return false
 		}
 		if names[name], members = true, append(members, f); hasContent(f) {

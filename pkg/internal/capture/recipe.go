@@ -30,7 +30,9 @@ type resource struct {
 	typeName string
 	loop     []string
 	with     fields
-	notify   *handler
+	// after is the id of a resource that it depends on.
+	after  string
+	notify *handler
 }
 
 type handler struct {
@@ -111,13 +113,15 @@ func (r *recipe) freeID(names ...string) (id string) {
 	return id
 }
 
-func (r *recipe) add(item resource) {
+// add returns the id that the resource got.
+func (r *recipe) add(item resource) string {
 	if r.heading != "" {
 		fmt.Fprintf(&r.resources, "\n  # %s\n", text.Escape(r.heading))
 		r.heading = ""
 	}
 	r.counts[item.typeName]++
-	fmt.Fprintf(&r.resources, "  - id: %s\n    type: %s\n", scalar(r.freeID(item.ids...)), item.typeName)
+	id := scalar(r.freeID(item.ids...))
+	fmt.Fprintf(&r.resources, "  - id: %s\n    type: %s\n", id, item.typeName)
 	for _, loop := range (fields{}).list("loop", item.loop) {
 		fmt.Fprintf(&r.resources, "    %s\n", strings.ReplaceAll(loop, "\n  ", "\n"))
 	}
@@ -126,6 +130,9 @@ func (r *recipe) add(item resource) {
 	} else {
 		fmt.Fprintf(&r.resources, "    with:\n      %s\n", strings.Join(item.with, "\n      "))
 	}
+	if item.after != "" {
+		fmt.Fprintf(&r.resources, "    depends_on: [%s]\n", item.after)
+	}
 	if h := item.notify; h != nil {
 		if r.handlerIDs[h.id] == "" {
 			r.handlerIDs[h.id] = scalar(r.freeID(h.id))
@@ -133,6 +140,7 @@ func (r *recipe) add(item resource) {
 		}
 		fmt.Fprintf(&r.resources, "    notify: [%s]\n", r.handlerIDs[h.id])
 	}
+	return id
 }
 
 func (r *recipe) text(f facts.Facts) string {

@@ -105,7 +105,7 @@ func (m *composer) serviceOf(f survey.File, owners []string) (*service, *handler
 		if s.running == nil || s.running.Name != unit {
 			return s, nil
 		}
-		return s, s.handlerFor(f)
+		return s, m.handlerFor(s, f)
 	}
 	var home *service
 	if len(owners) > 0 && !slices.ContainsFunc(owners, func(owner string) bool { return m.homeOf[m.BroughtBy(owner)] == nil }) {
@@ -123,7 +123,7 @@ func (m *composer) serviceOf(f survey.File, owners []string) (*service, *handler
 	case home == nil && !strings.HasPrefix(reader.name, "systemd-"):
 		home = reader
 	}
-	return home, reader.handlerFor(f)
+	return home, m.handlerFor(reader, f)
 }
 
 // readerOf guesses which running service reads a file: by its name, by its package, or by a local unit that names it.
@@ -154,12 +154,12 @@ func (m *composer) readerOf(file string, owners []string) *service {
 	return nil
 }
 
-func (s *service) handlerFor(f survey.File) *handler {
+func (m *composer) handlerFor(s *service, f survey.File) *handler {
 	action := "restart"
 	if s.running.CanReload && s.packaged && startupPaths.Covering(f.Path) == "" {
 		action = "reload"
 	}
-	if f.Type == survey.Directory || action == "restart" && slices.Contains(neverRestarted, s.name) {
+	if f.Type == survey.Directory || action == "restart" && slices.Contains(neverRestarted, s.name) || !m.canRun(*s.running) {
 		return nil
 	}
 	h := &handler{action + "-" + s.name, fields{}.text("service", shortName(s.running.Name)).text("action", action)}

@@ -14,7 +14,7 @@ import (
 // reasons has first what never needs attention, so that the list ends with what does.
 var reasons = []survey.Reason{
 	survey.Generated, survey.Identity, survey.Excluded, leftovers, survey.LoginAccess, survey.Data,
-	tooLarge, undeclarable, notOffered, withoutUnit, needsMore, survey.Unreadable, noRecipients,
+	expired, tooLarge, undeclarable, survey.ACL, notOffered, withoutMaker, withoutUnit, needsMore, ownAddress, survey.Unreadable, noRecipients,
 }
 
 // summary says what was written, and then all that was left out.
@@ -34,7 +34,7 @@ func (c *capture) summary(r *recipe) string {
 	for _, why := range reasons {
 		var things []string
 		for _, o := range c.omissions {
-			if o.Why == why && !c.declared[o.What] {
+			if o.Why == why && (why == survey.ACL || !c.declared[o.What]) {
 				things = append(things, text.Escape(o.What))
 			}
 		}

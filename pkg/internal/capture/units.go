@@ -25,7 +25,9 @@ func (m *composer) addUnits(s *service) {
 			m.omit("unit "+u.Name, survey.LoginAccess)
 			continue
 		case !m.willHave(u):
-			m.omit("unit "+u.Name, withoutUnit)
+			if m.omit("unit "+u.Name, withoutUnit); u.Package == "" && u.File != "" {
+				m.omit(m.behindLink(u.File)+", for "+u.Name, needsMore)
+			}
 			continue
 		case u.Enabled && u.Active && m.canStart(u):
 			with = with.text("state", "running").flag("enabled", true)
@@ -51,16 +53,26 @@ func stopOrder(u survey.Unit) int {
 	return 1
 }
 
+// behindLink returns where a unit's file is, if a link of the recipe leads to it.
+func (m *composer) behindLink(file string) string {
+	if e := m.Entry(file); e != nil && path.IsAbs(e.Target) {
+		return e.Target
+	}
+	return file
+}
+
 // willHave reports whether a host that is given the recipe gets the unit's file.
 func (m *composer) willHave(u survey.Unit) bool {
 	if u.Package != "" {
-		return !m.IsExcluded("package", u.Package) && !slices.ContainsFunc(m.Packages, func(p survey.Package) bool { return p.Local && p.Name == m.BroughtBy(u.Package) })
+		return !m.LeavesOut(u.Package)
 	}
-	template := u.Name
-	if prefix, _, isInstance := strings.Cut(u.Name, "@"); isInstance {
-		template = prefix + "@" + path.Ext(u.Name)
-	}
-	return slices.ContainsFunc(m.files, func(f survey.File) bool { return path.Base(f.Path) == u.Name || path.Base(f.Path) == template })
+	return m.has(m.behindLink(u.File))
+}
+
+// canRun reports whether a handler could restart a service on such a host.
+func (m *composer) canRun(u survey.Unit) bool {
+	isInitScript := m.Entry("/etc/init.d/"+strings.TrimSuffix(u.Name, ".service")) != nil && u.Package == ""
+	return isInitScript || m.willHave(u) && m.canStart(u)
 }
 
 var (
@@ -72,7 +84,7 @@ var (
 // canStart reports whether the recipe has what a local unit names, and notes what it lacks.
 func (m *composer) canStart(u survey.Unit) bool {
 	complete := true
-	for _, line := range needLine.FindAllSubmatch(m.contents[unitDir+"/"+u.Name], -1) {
+	for _, line := range needLine.FindAllSubmatch(m.contents[m.behindLink(u.File)], -1) {
 		for _, match := range ownPath.FindAllSubmatch(line[1], -1) {
 			if file := string(match[1]); !m.provides(file) {
 				m.omit(file+", for "+u.Name, needsMore)
@@ -85,9 +97,14 @@ func (m *composer) canStart(u survey.Unit) bool {
 
 // provides reports whether a path will be as on the source: declared, a new home, or surveyed and found to need nothing.
 func (m *composer) provides(file string) bool {
-	is := func(f survey.File) bool { return f.Path == file }
-	return slices.ContainsFunc(m.files, is) || slices.ContainsFunc(m.Users, func(u survey.User) bool { return u.Home == file }) ||
-		m.Covers(file) && !slices.ContainsFunc(m.Files, is)
+	return m.has(file) || slices.ContainsFunc(m.Users, func(u survey.User) bool { return u.Home == file }) ||
+		m.Covers(file) && !slices.ContainsFunc(m.Files, func(f survey.File) bool { return f.Path == file })
+}
+
+// has reports whether the recipe declares a path.
+func (m *composer) has(file string) bool {
+	_, found := slices.BinarySearchFunc(m.files, file, func(f survey.File, p string) int { return strings.Compare(f.Path, p) })
+	return found
 }
 
 func (m *composer) addMasks() {

@@ -5,9 +5,10 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 )
 
-// User is an account that no package made, or a package's that was given a password or joined a group of somebody's own.
+// User is an account that no package made, or a package's that was given a password, a group or another shell.
 type User struct {
 	Name, Comment, Home, Shell string
 	UID                        int
@@ -19,6 +20,10 @@ type User struct {
 	System, Packaged bool
 	// SharesUID says that an earlier account has its number.
 	SharesUID bool
+	// HasOwnShell says that it is of Debian's base system, and has another shell there.
+	HasOwnShell bool
+	// Expires is zero if it never does.
+	Expires time.Time
 }
 
 // HasPassword reports whether the account has a hash, locked or not.
@@ -65,14 +70,30 @@ func (s *Survey) isPackaged(name string, id int, system bool) bool {
 // Maker returns the package that makes a user or a group, or "".
 func (s *Survey) Maker(account string) string { return s.makers[account] }
 
-func (s *Survey) findAccounts() {
+// joinedByPackage reports whether one package names both a user and a group where it makes accounts.
+func (s *Survey) joinedByPackage(user, group string) bool {
+	for _, words := range s.database.memberWords {
+		if slices.Contains(words, user) && slices.Contains(words, group) {
+			return true
+		}
+	}
+	return false
+}
+
+func (s *Survey) readSysusers() {
 	s.makers = map[string]string{"root": ""}
 	for _, row := range rows(s.system, "sysusers", "", 2) {
-		file, _, _ := strings.Cut(row[0], ":")
-		if s.makers[row[1]] = ""; s.database.paths[file] != nil {
+		file, line, _ := strings.Cut(row[0], ":")
+		if line == "m" {
+			s.database.memberWords[file] = append(s.database.memberWords[file], row[1:]...)
+		} else if s.makers[row[1]] = ""; s.database.paths[file] != nil {
 			s.makers[row[1]] = s.database.paths[file].packages[0]
 		}
 	}
+}
+
+func (s *Survey) findAccounts() {
+	s.readSysusers()
 	groupNames, memberships, handMade := map[string]string{}, map[string][]string{}, map[string]Group{}
 	for _, row := range rows(s.system, "group", ":", 4) {
 		gid, err := strconv.Atoi(row[2])
@@ -93,9 +114,12 @@ func (s *Survey) findAccounts() {
 			memberships[member] = append(memberships[member], g.Name)
 		}
 	}
-	passwords, taken := map[string]string{}, map[int]bool{}
-	for _, row := range rows(s.system, "shadow", ":", 3) {
+	passwords, expiries, taken := map[string]string{}, map[string]time.Time{}, map[int]bool{}
+	for _, row := range rows(s.system, "shadow", ":", 9) {
 		passwords[row[0]] = row[1]
+		if day, err := strconv.Atoi(row[7]); err == nil && day >= 0 {
+			expiries[row[0]] = time.Unix(0, 0).AddDate(0, 0, day)
+		}
 	}
 	if len(passwords) == 0 {
 		s.omit("/etc/shadow", Unreadable)
@@ -108,14 +132,17 @@ func (s *Survey) findAccounts() {
 		u := User{
 			Name: row[0], UID: uid, Group: groupNames[row[3]], Comment: row[4], Home: row[5], Shell: row[6],
 			Groups: slices.Sorted(slices.Values(memberships[row[0]])), Password: passwords[row[0]],
-			System: s.isSystem("UID_MIN", uid), SharesUID: taken[uid],
+			System: s.isSystem("UID_MIN", uid), SharesUID: taken[uid], Expires: expiries[row[0]],
 		}
 		taken[uid], u.Packaged = true, s.isPackaged(u.Name, uid, u.System)
 		if g, own := handMade[u.Name]; own && u.Group == u.Name && !u.Packaged {
 			g.Private = g.GID == uid || g.System && u.System
 			handMade[u.Name] = g
 		}
-		isPlain := u.Packaged && !u.HasPassword() && !slices.ContainsFunc(u.Groups, func(g string) bool { return handMade[g].Name != "" })
+		shipped := s.database.baseShells[u.Name]
+		u.HasOwnShell = shipped != "" && shipped != u.Shell
+		joinedByHand := func(g string) bool { return handMade[g].Name != "" || !s.joinedByPackage(u.Name, g) }
+		isPlain := u.Packaged && !u.HasPassword() && !u.HasOwnShell && !slices.ContainsFunc(u.Groups, joinedByHand)
 		if s.excludes("user", u.Name) {
 			continue
 		}

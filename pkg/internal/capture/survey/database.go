@@ -30,7 +30,11 @@ type database struct {
 	named, templates map[string]bool
 	// accountWords holds each word of the scripts' lines about accounts, with its package.
 	accountWords map[string]string
-	history      history
+	// memberWords holds the words of the lines that may add a user to a group, by package or by file of sysusers.
+	memberWords map[string][]string
+	// baseShells holds the shell that each account of Debian's base system comes with.
+	baseShells map[string]string
+	history    history
 	// enabledLinks holds the links below /etc/systemd/system that Debian's scripts made, and maskedUnits the units that they masked.
 	enabledLinks, maskedUnits map[string]bool
 	// presets holds, for dnf, the units that are not as their preset says, and whether they are enabled.
@@ -42,6 +46,7 @@ type database struct {
 func newDatabase() *database {
 	return &database{
 		packages: map[string]*installed{}, paths: map[string]*shipped{}, named: map[string]bool{}, templates: map[string]bool{},
+		memberWords: map[string][]string{}, baseShells: map[string]string{},
 		accountWords: map[string]string{}, enabledLinks: map[string]bool{}, maskedUnits: map[string]bool{}, presets: map[string]bool{},
 	}
 }
@@ -54,6 +59,8 @@ type installed struct {
 	provides, needs, recommends []string
 	// broughtBy is the package that was asked for and needs or recommends this one, however far down.
 	broughtBy string
+	// excluded is what the scope says of one that was asked for, and leftOut is [Survey.LeavesOut].
+	excluded, leftOut bool
 }
 
 // shipped is a path that packages own.
@@ -85,6 +92,7 @@ var (
 	addsAccount = regexp.MustCompile(`\b(adduser|addgroup|useradd|groupadd|sysusers)\b`)
 	// accountLine also matches the variables and the continued lines in which a name may stand.
 	accountLine = regexp.MustCompile(`(?i)adduser|addgroup|useradd|groupadd|getent|chown|--home|--system|(user|group)\w*=`)
+	memberLine  = regexp.MustCompile(`(?i)adduser|addgroup|useradd|usermod|gpasswd|(user|group)\w*=`)
 )
 
 // readScript notes the paths and the accounts that a package's install script may have made.
@@ -94,6 +102,9 @@ func (d *database) readScript(owner, text string) {
 		line, _, _ = strings.Cut(line, "#")
 		for _, file := range scriptPath.FindAllString(line, -1) {
 			d.named[file] = true
+		}
+		if memberLine.MatchString(line) {
+			d.memberWords[owner] = append(d.memberWords[owner], scriptWord.FindAllString(line, -1)...)
 		}
 		if makesAccounts && accountLine.MatchString(line) {
 			for _, word := range scriptWord.FindAllString(line, -1) {

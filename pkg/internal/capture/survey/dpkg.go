@@ -41,6 +41,9 @@ func parseDpkg(r shell.Reply) *database {
 	}
 	for _, row := range rows(r, "base-accounts", ":", 2) {
 		d.accountWords[row[0]] = "base-passwd"
+		if record := strings.Split(row[1], ":"); len(record) == 6 {
+			d.baseShells[row[0]] = record[5]
+		}
 	}
 	for _, row := range rows(r, "enabled", "", 1) {
 		d.enabledLinks[unitDir+"/"+row[0]] = true

@@ -28,24 +28,28 @@ type Entry struct {
 	// Target is that of a link.
 	Target   string
 	Readable bool
+	// ModeExceedsGroup says that the group's bits of Mode are the mask of an ACL, and grant more than the group has.
+	ModeExceedsGroup bool
 
-	// modified is in seconds since 1970, as are all times here.
-	modified float64
-	digest   string
+	// modified is in seconds since 1970, as are all times here. Touched is the inode's, which chmod and chown set too.
+	modified, touched float64
+	digest            string
+	hasACL            bool
 }
 
 // addEntries takes in the reply of survey_walk or survey_entries.
 func (s *Survey) addEntries(r shell.Reply) {
 	data, _ := r.Part("entries")
 	for fields := strings.Split(string(data), "\x00"); len(fields) > 3; fields = fields[3:] {
-		words := strings.SplitN(fields[0], " ", 7)
-		if len(words) < 7 || words[1] == "" || !path.IsAbs(fields[1]) || fields[1] != path.Clean(fields[1]) || s.entries[fields[1]] != nil {
+		words := strings.SplitN(fields[0], " ", 8)
+		if len(words) < 8 || words[1] == "" || !path.IsAbs(fields[1]) || fields[1] != path.Clean(fields[1]) || s.entries[fields[1]] != nil {
 			continue
 		}
 		mode, _ := strconv.ParseUint(words[2], 8, 32)
-		e := &Entry{Path: fields[1], Type: Type(words[1][0]), Mode: uint32(mode), Owner: words[5], Group: words[6], Target: fields[2]}
+		e := &Entry{Path: fields[1], Type: Type(words[1][0]), Mode: uint32(mode), Owner: words[6], Group: words[7], Target: fields[2]}
 		e.Size, _ = strconv.ParseInt(words[3], 10, 64)
 		e.modified, _ = strconv.ParseFloat(words[4], 64)
+		e.touched, _ = strconv.ParseFloat(words[5], 64)
 		e.Readable = words[0] == "r" || e.Type == Link
 		s.entries[e.Path] = e
 	}
@@ -55,6 +59,7 @@ func (s *Survey) addEntries(r shell.Reply) {
 			s.entries[file].digest = digest
 		}
 	}
+	s.addACLs(r)
 }
 
 // Entry returns what was seen at a path, or nil.
@@ -69,15 +74,4 @@ func ancestors(file string) (dirs []string) {
 		dirs = append(dirs, dir)
 	}
 	return dirs
-}
-
-// isPrivate reports whether other accounts cannot read a file, by its own mode or that of a directory above it.
-// Behind a link that cannot be told, so the answer is yes.
-func (s *Survey) isPrivate(e *Entry) bool {
-	for _, dir := range ancestors(e.Path) {
-		if above := s.entries[dir]; above == nil || above.Type != Directory || above.Mode&0o001 == 0 {
-			return true
-		}
-	}
-	return e.Mode&0o004 == 0
 }

@@ -14,6 +14,10 @@ type File struct {
 	Private bool
 	// IsParent marks a directory that is listed only for the sake of what is in it.
 	IsParent bool
+	// OnlyAccess says that a package will bring the content, and that only the mode or the owner differs.
+	OnlyAccess bool
+	// Displaces says that a fresh host has something of another type there: a link for a file, or anything for a link.
+	Displaces bool
 }
 
 // Change is how a [File] differs.
@@ -62,7 +66,10 @@ func (s *Survey) findFiles() {
 		} else if covering == "" && why != "" {
 			s.omit(file, why)
 		} else if change != "" {
-			found[file] = File{Entry: *e, Change: change, Private: e.Type == Regular && s.isPrivate(e)}
+			found[file] = s.describe(e, change)
+		}
+		if s.exclusion(file) == "" && why == "" {
+			s.noteUnseen(e)
 		}
 	}
 	for _, f := range s.deleted() {
@@ -84,10 +91,36 @@ func (s *Survey) findFiles() {
 	}
 }
 
-// isGiven reports whether a directory will be there without a resource of its own.
+func (s *Survey) describe(e *Entry, change Change) File {
+	f, p := File{Entry: *e, Change: change}, s.database.paths[e.Path]
+	switch e.Type {
+	case Regular:
+		f.Private, f.Displaces = s.isPrivate(e), s.wasLink(e)
+		f.OnlyAccess = change == Changed && e.digest != "" && e.digest == p.digest && slices.ContainsFunc(p.packages, s.willInstall)
+	case Link:
+		f.Displaces = change == Changed || s.isNamed(e.Path)
+	}
+	return f
+}
+
+// noteUnseen lists what an entry has that no survey holds: an ACL, or another file system below it.
+func (s *Survey) noteUnseen(e *Entry) {
+	if e.hasACL {
+		s.omit(e.Path, ACL)
+	}
+	if e.Type == Directory && s.isMountPoint(e.Path) && !slices.Contains(s.roots(), e.Path) {
+		s.omit(e.Path, Data)
+	}
+}
+
+func (s *Survey) isMountPoint(dir string) bool {
+	return strings.Contains(s.Text("mounts"), " "+dir+" ")
+}
+
+// isGiven reports whether a directory will be there, as it is, without a resource of its own.
 func (s *Survey) isGiven(dir string) bool {
 	if p := s.database.paths[dir]; p != nil {
-		return slices.ContainsFunc(p.packages, s.Has)
+		return slices.ContainsFunc(p.packages, func(name string) bool { return s.Has(name) && !s.LeavesOut(name) }) && !s.mayHaveNewAccess(s.entries[dir])
 	}
 	return path.Dir(dir) == "/" && slices.Contains([]string{"etc", "home", "opt", "root", "srv", "usr", "var"}, dir[1:]) ||
 		slices.Contains([]string{"/usr/local", "/usr/local/bin", "/usr/local/sbin", "/usr/share", "/var/lib", "/var/spool", crontabs, unitDir}, dir) ||
@@ -97,68 +130,6 @@ func (s *Survey) isGiven(dir string) bool {
 // isKeyFile reports whether [Survey.Keys] covers a path.
 func (s *Survey) isKeyFile(file string) bool {
 	return path.Base(file) == "authorized_keys" && slices.ContainsFunc(s.everyone, func(u User) bool { return u.keyFile() == file })
-}
-
-// judge says how an entry differs from what the packages left, or why it is left out. It gives neither for one that is as they left it.
-func (s *Survey) judge(e *Entry, hasChildren bool) (Change, Reason) {
-	p, asked := s.database.paths[e.Path], slices.Contains(s.scope.Paths, e.Path)
-	change := Added
-	switch {
-	case derivedPaths.Covering(e.Path) != "", e.Type == Link && derivedLinks.Covering(e.Path) != "" && !asked, s.isUnitState(e):
-		return "", ""
-	case e.Type == Directory && !e.Readable:
-		return "", Unreadable
-	case asked && e.Type != Directory:
-		return change, ""
-	case p != nil && !p.ghost:
-		if e.Type == Regular && p.digest != "" && !e.Readable {
-			return "", Unreadable
-		} else if change = Changed; !p.differs(e) {
-			return "", ""
-		}
-	case e.Type == Directory && (hasChildren || s.isGiven(e.Path) || p != nil || strings.HasSuffix(e.Path, ".wants") || s.isNamed(e.Path)):
-		return "", ""
-	}
-	switch {
-	case identityPaths.Covering(e.Path) != "":
-		return "", Identity
-	case change == Added && s.isGenerated(e):
-		return "", Generated
-	}
-	return change, ""
-}
-
-// differs goes by as much as the manager records: dpkg has no modes, owners or targets of links.
-func (p *shipped) differs(e *Entry) bool {
-	switch o := p.original; {
-	case p.digest != "" && e.Type != Regular, p.digest != "" && e.digest != "" && len(p.digest) == len(e.digest) && p.digest != e.digest:
-		return true
-	case p.digest != "" && e.Size > MaxFile:
-		return true // it was not digested, and nothing is passed over in silence
-	case o == nil:
-		return false
-	case e.Type == Link:
-		return o.Target != e.Target
-	default:
-		return o.Mode != e.Mode || o.Owner != e.Owner || o.Group != e.Group || o.Target != ""
-	}
-}
-
-func (s *Survey) isNamed(file string) bool {
-	return s.database.named[file] || scriptedPaths.Covering(file) != ""
-}
-
-// isGenerated reports whether a package's script wrote an entry, and nobody has since. In doubt it says no.
-func (s *Survey) isGenerated(e *Entry) bool {
-	d := s.database
-	switch {
-	case !Inside(e.Path, "/etc"), strings.HasPrefix(e.Path, "/etc/apt/sources.list"), Inside(e.Path, "/etc/yum.repos.d"):
-		return false
-	case d.history.surelyDuring(e.modified), d.named[e.Path] && d.templates[e.digest]:
-		return true
-	}
-	named := s.isNamed(e.Path) || d.paths[e.Path] != nil || e.Type == Link && d.named[path.Dir(e.Path)] && !Inside(e.Path, unitDir)
-	return named && d.history.perhapsDuring(e.modified)
 }
 
 // deleted lists the packaged files that are gone.
@@ -171,10 +142,8 @@ func (s *Survey) deleted() (files []File) {
 			files = append(files, File{Entry: Entry{Path: file, Type: Regular}, Change: Deleted})
 		}
 		// The scripts of web servers enable their default site, and people remove that link.
-		if dir, name := path.Split(file); path.Base(dir) == "sites-available" && (name == "default" || name == "000-default.conf") {
-			if link := path.Join(dir, "../sites-enabled", name); s.isMissing(link) {
-				files = append(files, File{Entry: Entry{Path: link, Type: Link}, Change: Deleted})
-			}
+		if link := strings.Replace(file, "/sites-available/", "/sites-enabled/", 1); link != file && scriptedLinks.Covering(link) != "" && s.isMissing(link) {
+			files = append(files, File{Entry: Entry{Path: link, Type: Link}, Change: Deleted})
 		}
 	}
 	return files
@@ -187,7 +156,7 @@ func (s *Survey) isMissing(file string) bool {
 	}
 	for _, dir := range ancestors(file) {
 		if e := s.entries[dir]; e != nil {
-			return e.Type == Directory && e.Readable && s.exclusion(dir) == "" && !strings.Contains(s.Text("mounts"), " "+dir+" ")
+			return e.Type == Directory && e.Readable && s.exclusion(dir) == "" && !s.isMountPoint(dir)
 		}
 	}
 	return false

@@ -16,9 +16,11 @@ type history struct {
 	// runs are known to the second. They are in order.
 	runs []span
 	// unpacked holds when each package's files arrived, for the time before the first run on record.
-	unpacked []float64
+	unpacked map[string]float64
 	// last is when the manager last did anything.
 	last float64
+	// copied is when the whole system was last copied, as from an image or a backup, which touches every inode.
+	copied float64
 }
 
 type span struct{ start, end float64 }
@@ -39,8 +41,16 @@ func (h history) perhapsDuring(t float64) bool {
 	case len(h.runs) > 0 && t >= h.runs[0].start:
 		return slices.ContainsFunc(h.runs, func(run span) bool { return run.start <= t && t < run.end+1 })
 	}
-	return slices.ContainsFunc(h.unpacked, func(at float64) bool { return at-60 <= t && t < at+configureTime })
+	for _, at := range h.unpacked {
+		if at-60 <= t && t < at+configureTime {
+			return true
+		}
+	}
+	return false
 }
+
+// touchedByHand reports whether an inode's time is neither that of a run nor that of a copy.
+func (h history) touchedByHand(t float64) bool { return t > h.copied && !h.perhapsDuring(t) }
 
 // logLine is one line of dpkg's log. Its time is that of the wall clock, read as UTC.
 type logLine struct {
@@ -50,11 +60,14 @@ type logLine struct {
 
 // dpkgHistory also returns the packages that were first installed after the system was.
 func dpkgHistory(r shell.Reply) (h history, later map[string]bool) {
-	unpacked := map[string]float64{}
-	for _, row := range rows(r, "unpacked", " ", 2) {
+	h.unpacked = map[string]float64{}
+	for _, row := range rows(r, "unpacked", " ", 3) {
 		at, _ := strconv.ParseFloat(row[0], 64)
-		if name, isList := strings.CutSuffix(row[1], ".list"); isList {
-			unpacked[withoutArch(name)], h.unpacked = at, append(h.unpacked, at)
+		if touched, _ := strconv.ParseFloat(row[1], 64); touched > at+60 {
+			h.copied = max(h.copied, touched)
+		}
+		if name, isList := strings.CutSuffix(row[2], ".list"); isList {
+			h.unpacked[withoutArch(name)] = at
 		} else {
 			h.last = at
 		}
@@ -70,7 +83,7 @@ func dpkgHistory(r shell.Reply) (h history, later map[string]bool) {
 	const installerTime = 60 * 60
 	later = map[string]bool{}
 	systemInstalled, configured := 0.0, true
-	for i, offset := range zoneOffsets(log, unpacked) {
+	for i, offset := range zoneOffsets(log, h.unpacked) {
 		line := log[i]
 		switch at := line.wall - offset; {
 		case line.action == "install" && line.name == "base-files":

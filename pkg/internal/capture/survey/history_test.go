@@ -18,8 +18,8 @@ func TestDpkgsRunsAreFoundWhateverTheZoneWas(t *testing.T) {
 	}
 	// The system was installed before the log begins. The first run was in UTC, and the second two hours east of it.
 	h, later := dpkgHistory(shell.Reply{Parts: []shell.Part{
-		{Label: "unpacked", Data: fmt.Appendf(nil, "%f libc6:amd64.list\n%f nginx.list\n%f tree.list\n%f status\n",
-			at("2020-01-01 00:00:00"), at("2024-03-01 10:00:01"), at("2024-06-01 10:00:01"), at("2024-06-01 10:00:09")+0.5)},
+		{Label: "unpacked", Data: fmt.Appendf(nil, "%f %f libc6:amd64.list\n%f %[3]f nginx.list\n%f %[4]f tree.list\n%f %[5]f status\n",
+			at("2020-01-01 00:00:00"), at("2021-01-01 00:00:00"), at("2024-03-01 10:00:01"), at("2024-06-01 10:00:01"), at("2024-06-01 10:00:09")+0.5)},
 		{Label: "log", Data: []byte(`2024-06-01 12:00:00 startup archives unpack
 2024-06-01 12:00:01 install tree:amd64 <none> 2
 2024-06-01 12:00:03 startup packages configure
@@ -31,6 +31,12 @@ func TestDpkgsRunsAreFoundWhateverTheZoneWas(t *testing.T) {
 	}})
 	if !later["tree"] || later["nginx"] {
 		t.Errorf("installed later: %v", later)
+	}
+	// The system was copied in 2021.
+	for when, want := range map[string]bool{"2020-12-31 23:59:00": false, "2022-01-01 00:00:00": true, "2024-03-01 10:00:10": false} {
+		if h.touchedByHand(at(when)) != want {
+			t.Errorf("%s: touched by hand is not %t", when, want)
+		}
 	}
 	for _, c := range []struct {
 		when            float64

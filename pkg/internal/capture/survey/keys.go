@@ -2,6 +2,7 @@ package survey
 
 import (
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -22,7 +23,11 @@ type Keys struct {
 type Key struct {
 	Line, Fingerprint string
 	HasOptions        bool
+	// HasText says that an option holds a command or a variable, in which there may be a password.
+	HasText bool
 }
+
+var textOption = regexp.MustCompile(`(?i)^(command|environment)=`)
 
 // keyHolders returns the accounts that may have keys.
 func (s *Survey) keyHolders() []User {
@@ -71,7 +76,7 @@ func (s *Survey) readKeys(k Keys) {
 			k.Irregular = true
 			continue
 		}
-		k.Keys = append(k.Keys, Key{line, ssh.FingerprintSHA256(key), len(options) > 0})
+		k.Keys = append(k.Keys, Key{line, ssh.FingerprintSHA256(key), len(options) > 0, slices.ContainsFunc(options, textOption.MatchString)})
 	}
 	if len(k.Keys) > 0 || k.Irregular {
 		s.Keys = append(s.Keys, k)

@@ -47,6 +47,12 @@ var scriptedPaths = pattern.List{
 	"/etc/systemd/user/*.wants", "/etc/systemd/system/*.wants/{getty@tty1.service,remote-fs.target,machines.target,systemd-*}",
 }
 
+// scriptedLinks are links that such scripts make, and that people remove or put a file in place of.
+var scriptedLinks = pattern.List{"/etc/localtime", "/etc/*/sites-enabled/{default,000-default.conf}"}
+
+// scriptPaths hold programs, which people turn off with chmod -x.
+var scriptPaths = pattern.List{"/etc/{cron.{hourly,daily,weekly,monthly,yearly},update-motd.d,grub.d,init.d}/*"}
+
 // machinePackages belong to the hardware, the boot or the installer.
 var machinePackages = pattern.List{
 	"package:linux-{image,headers,modules,generic,virtual,firmware}*", "package:kernel{,-core,-modules*}", "package:{grub,shim}*",

@@ -17,6 +17,7 @@ const (
 	Excluded    Reason = "excluded"
 	Unreadable  Reason = "unreadable (give --sudo)"
 	Data        Reason = "data (name what belongs in the recipe with --path)"
+	ACL         Reason = "its ACL (add a command that runs setfacl)"
 	LoginAccess Reason = "it could cost the login account its access"
 )
 

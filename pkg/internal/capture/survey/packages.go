@@ -1,6 +1,9 @@
 package survey
 
-import "slices"
+import (
+	"path"
+	"slices"
+)
 
 // Package is one that was asked for or is held.
 type Package struct {
@@ -8,6 +11,8 @@ type Package struct {
 	Held          bool
 	// Local says that no repository offers it.
 	Local bool
+	// AddsRepository says that it ships the definition of one, as epel-release does.
+	AddsRepository bool
 	// HasRecommended says that something is installed only on its recommendation, and LacksRecommended that something it recommends is not.
 	HasRecommended, LacksRecommended bool
 }
@@ -31,7 +36,24 @@ func (r relations) descend(names []string, visit func(*installed) bool) {
 	}
 }
 
-func (s *Survey) findPackages() {
+// closure returns the named packages, and all that they need or recommend, however far down.
+func (r relations) closure(names []string) map[*installed]bool {
+	all := map[*installed]bool{}
+	for len(names) > 0 {
+		var recommended []string
+		r.descend(names, func(p *installed) bool {
+			if all[p] {
+				return false
+			}
+			all[p], recommended = true, append(recommended, p.recommends...)
+			return true
+		})
+		names = recommended
+	}
+	return all
+}
+
+func (s *Survey) findPackages() relations {
 	r := relations{s.database.packages, map[string][]*installed{}}
 	names, needed := sortedKeys(r.packages), map[string]bool{}
 	for _, name := range names {
@@ -56,11 +78,51 @@ func (s *Survey) findPackages() {
 		case !asked && !p.Held:
 		case machinePackages.Names("package", name):
 			s.omit("package "+name, Identity)
-		case !s.excludes("package", name):
+		case s.excludes("package", name):
+			p.excluded = true
+		default:
 			s.Packages, p.broughtBy = append(s.Packages, p.Package), name
 		}
 	}
 	s.traceOrigins(r)
+	for file, p := range s.database.paths {
+		if dir := path.Dir(file); dir == "/etc/yum.repos.d" || dir == "/etc/apt/sources.list.d" {
+			if i := slices.IndexFunc(s.Packages, func(asked Package) bool { return asked.Name == p.packages[0] }); i >= 0 {
+				s.Packages[i].AddsRepository = true
+			}
+		}
+	}
+	return r
+}
+
+// findLeftOut marks the packages that are excluded or in no repository, and what only they bring.
+func (s *Survey) findLeftOut(r relations) {
+	var taken, dropped []string
+	for _, p := range s.Packages {
+		if p.Local {
+			dropped = append(dropped, p.Name)
+		} else {
+			taken = append(taken, p.Name)
+		}
+	}
+	for name, p := range r.packages {
+		if p.excluded {
+			dropped = append(dropped, name)
+		}
+	}
+	kept := r.closure(taken)
+	for p := range r.closure(dropped) {
+		p.leftOut = !p.base && !kept[p]
+	}
+}
+
+// LeavesOut reports whether a package is sure to be missing from a host that is given only [Survey.Packages].
+func (s *Survey) LeavesOut(name string) bool { return s.Has(name) && s.database.packages[name].leftOut }
+
+// willInstall reports whether a package is sure to be on such a host.
+func (s *Survey) willInstall(name string) bool {
+	p := s.database.packages[name]
+	return p != nil && (p.base || p.broughtBy != "") && !p.leftOut
 }
 
 // traceOrigins finds which of the packages that were asked for brought each other one. A need outranks a recommendation.

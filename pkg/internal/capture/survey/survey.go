@@ -70,10 +70,11 @@ func Take(o *host.Observer, scope Scope) (*Survey, error) {
 		return nil, err
 	}
 	s.findAccounts()
-	s.findPackages()
+	related := s.findPackages()
 	if err := s.readDetails(o); err != nil {
 		return nil, err
 	}
+	s.findLeftOut(related)
 	s.findKeys()
 	s.findUnits()
 	s.findAlternatives()

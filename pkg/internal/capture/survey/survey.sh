@@ -2,10 +2,10 @@
 # Surveying a whole host. Nothing in this file changes anything.
 # A file that a host may lack, or that only root may read, gives an empty section.
 
-entry_format='%y %m %s %T@ %u %g\0%p\0%l\0'
+entry_format='%y %m %s %T@ %C@ %u %g\0%p\0%l\0'
 
 # survey_walk DIGESTER SIZE ROOT [DIRECTORY...] describes all that is in ROOT, less
-# the other directories, and digests the files of at most SIZE bytes.
+# the other directories, with the ACLs, and digests the files of at most SIZE bytes.
 survey_walk() {
 	digester=$1 size=$2 root=$3
 	shift 3
@@ -18,6 +18,8 @@ survey_walk() {
 	find "$root" -xdev \( "$@" -true \) \( -readable -printf 'r ' -o -printf '- ' \) -printf "$entry_format" 2>/dev/null
 	part digests
 	find "$root" -xdev "$@" -type f -size "-$((size + 1))c" -exec "$digester" -z -- {} + 2>/dev/null
+	part acls
+	! command -v getfacl >/dev/null || find "$root" -xdev "$@" ! -type l -exec getfacl -Enps -- {} + 2>/dev/null
 	return 0
 }
 
@@ -37,7 +39,7 @@ survey_system() {
 	part mounts
 	cat /proc/self/mounts
 	part sysusers
-	grep -H '^[ug]' /usr/lib/sysusers.d/*.conf
+	grep -H '^[ugm]' /usr/lib/sysusers.d/*.conf
 	part alternatives
 	grep -lx manual /var/lib/dpkg/alternatives/* /var/lib/alternatives/* /etc/alternatives-admindir/*
 	part active
@@ -65,7 +67,7 @@ survey_dpkg() {
 	part base-accounts
 	cat /usr/share/base-passwd/*.master
 	part unpacked
-	find . ../status -maxdepth 1 \( -name '*.list' -o -name status \) -printf '%T@ %f\n'
+	find . ../status -maxdepth 1 \( -name '*.list' -o -name status \) -printf '%T@ %C@ %f\n'
 	part log
 	for log in /var/log/dpkg.log*; do
 		case $log in *.gz) gzip -dc "$log" ;; *) cat "$log" ;; esac
@@ -116,5 +118,5 @@ survey_rpm() {
 } 2>/dev/null
 
 survey_units() {
-	[ $# = 0 ] || systemctl show --property=Id,LoadState,UnitFileState,UnitFilePreset,CanReload -- "$@" 2>/dev/null
+	[ $# = 0 ] || systemctl show --property=Id,LoadState,UnitFileState,UnitFilePreset,CanReload,FragmentPath -- "$@" 2>/dev/null
 }

@@ -16,7 +16,9 @@ const unitDir = "/etc/systemd/system"
 type Unit struct {
 	Name string
 	// Package ships it. It is empty for a local unit.
-	Package                            string
+	Package string
+	// File is where systemd found it, if it was asked.
+	File                               string
 	Enabled, Masked, Active, CanReload bool
 
 	// state is systemd's UnitFileState.
@@ -105,7 +107,7 @@ func (s *Survey) takeUnits(names []string, r shell.Reply) error {
 				s.database.notePreset(name, state, properties["UnitFilePreset"])
 			}
 			s.units[name] = Unit{
-				Name: name, Package: s.shipperOf(name), state: state,
+				Name: name, Package: s.shipperOf(name), File: properties["FragmentPath"], state: state,
 				Enabled: state == "enabled", Active: s.units[name].Active, CanReload: properties["CanReload"] == "yes",
 			}
 		}
@@ -122,7 +124,7 @@ func (s *Survey) findUnits() {
 		}
 	}
 	for name, enabled := range s.database.presets {
-		if u := s.units[name]; !enabled && u.state == "disabled" && u.Package != "" {
+		if u := s.units[name]; u.Package != "" && (enabled && u.Enabled || u.state == "disabled") {
 			found[name] = u
 		}
 	}
