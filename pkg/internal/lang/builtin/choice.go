@@ -45,6 +45,8 @@ func typeName(c *call) string {
 	switch v := c.in.Defined(); {
 	case v.Mark == object.Safe:
 		return "Markup"
+	case v.Kind == object.String && v.Origin() != nil && c.Dialect == object.Ansible:
+		return "AnsibleUnicode"
 	case v.IsLong():
 		return "int"
 	case v.Kind == object.List:

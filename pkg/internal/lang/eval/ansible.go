@@ -26,7 +26,7 @@ func (r *Run) ansibleName(name string) (v object.Value) {
 		return v
 	}
 	if name == "vars" && r.scope.Vars.Kind == value.Map {
-		v = r.Read(&r.scope.Vars)
+		v = r.View(&r.scope.Vars, nil)
 		v.Entries().Fallback = r.ansibleName
 		return v
 	}

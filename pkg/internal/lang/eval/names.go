@@ -93,7 +93,7 @@ func (r *Run) entry(m *value.Value, name string) object.Value {
 	if m.Kind != value.Map && m.Kind != value.Unknown {
 		return object.Value{}
 	}
-	return r.Read(m).Entries().Get(object.Text(name))
+	return r.View(m, nil).Entries().Get(object.Text(name))
 }
 
 func (r *Run) readRoot(name string) object.Value {

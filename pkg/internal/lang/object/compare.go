@@ -8,8 +8,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-
-	"github.com/sinter/sinter/pkg/internal/syntax/field"
 )
 
 // Truth is Python's bool.
@@ -20,11 +18,6 @@ func (e *Env) Truth(v Value) bool {
 	case Float:
 		return v.Float() != 0
 	case String:
-		if v.Mark == Word {
-			if b, _ := field.ParseBool(v.Text); !b {
-				failWord()
-			}
-		}
 		return v.Text != ""
 	case List:
 		if v.Items().Flavor == Generator && v.Items().Len() == 0 {
@@ -47,19 +40,12 @@ func (e *Env) emptyGenerator() bool {
 	return *e.EmptyGenerator
 }
 
-func failWord() {
-	Fail("a var that says yes, no, on or off is text here, and may be a boolean in Ansible (write it as true or false, or add | bool or | string)")
-}
-
 // besideNumber returns v as it compares with other: a [Numeral] is a number beside a number.
 func besideNumber(v, other Value) Value {
 	if v.Mark == Numeral && v.Kind == String && (other.Kind == Int || other.Kind == Float || other.Mark == Numeral) {
 		if _, err := strconv.ParseFloat(v.Text, 64); err == nil {
 			return ResolveYAML(v.Text) // so 0644 is not 644
 		}
-	}
-	if other.Kind == Bool && v.Mark == Word {
-		failWord()
 	}
 	return v
 }

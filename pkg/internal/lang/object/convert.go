@@ -2,11 +2,11 @@ package object
 
 import (
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/sinter/sinter/pkg/internal/syntax/diag"
-	"github.com/sinter/sinter/pkg/internal/syntax/field"
 	"github.com/sinter/sinter/pkg/internal/syntax/value"
 )
 
@@ -43,10 +43,8 @@ func (e *Env) convert(v *value.Value) Value {
 	case value.Number:
 		return e.number(v.Text)
 	case value.String:
-		if e.Dialect == Ansible && len(v.Text) <= len("off") {
-			if _, ok := field.ParseBool(v.Text); ok {
-				return Value{Kind: String, Mark: Word, Text: v.Text}
-			}
+		if e.Dialect == Ansible && v.Unquoted {
+			return ResolveYAML(v.Text)
 		}
 		return Text(v.Text)
 	case value.List:
@@ -57,9 +55,27 @@ func (e *Env) convert(v *value.Value) Value {
 		list.Items().origin = v
 		return list
 	case value.Map:
+		if e.Dialect == Ansible && slices.ContainsFunc(v.Fields, func(f value.Field) bool { return f.Unquoted && !IsYAMLText(f.Name) }) {
+			return e.withYAMLKeys(v)
+		}
 		return e.View(v, nil)
 	}
 	return e.Unset()
+}
+
+// withYAMLKeys reads a map in which a key such as 80 is a number, as it is for Ansible.
+func (e *Env) withYAMLKeys(v *value.Value) Value {
+	m := &Entries{}
+	e.Spend(2 * len(v.Fields))
+	for i, f := range v.Fields {
+		key := Text(f.Name)
+		if f.Unquoted {
+			key = ResolveYAML(f.Name)
+		}
+		m.Put(key, e.Read(&v.Fields[i].Value))
+	}
+	m.fixed = true
+	return m.Value()
 }
 
 // Unset returns the null of a recipe's data. It counts as undefined, except in Ansible's dialect.
@@ -113,7 +129,7 @@ func (e *Env) Export(v Value, at diag.Position) value.Value {
 		}
 		out.Kind, out.Text = value.Number, e.Str(v)
 	case String:
-		out.Kind, out.Text = value.String, v.Text
+		out.Kind, out.Text, out.Unquoted = value.String, v.Text, v.Origin() != nil && v.Origin().Unquoted
 	case List:
 		if origin := v.Items().origin; origin != nil {
 			return *origin

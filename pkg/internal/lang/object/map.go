@@ -14,6 +14,8 @@ type Entries struct {
 	changes int
 	// view is set for a map of the recipe, which is read only as far as it is used.
 	view *view
+	// fixed is set for one that had to be read all at once.
+	fixed bool
 	// Fallback, if set, answers for a text key that the map lacks. It may give Missing.
 	Fallback func(key string) Value
 	// Partial, if set, names a map that holds less than Ansible's does, and so cannot be used as a whole.
@@ -98,7 +100,7 @@ func (m *Entries) Get(key Value) (v Value) {
 		}
 	case key.Kind == String:
 		v = m.view.get(key.Text)
-	case keyHash(key).kind == Int && m.view.find(strconv.FormatInt(int64(key.Float()), 10)) >= 0:
+	case keyHash(key).kind == Int && m.view.env.Dialect != Ansible && m.view.find(strconv.FormatInt(int64(key.Float()), 10)) >= 0:
 		Fail("the keys of a recipe's map are text, so a number finds none (convert it with | string)")
 	}
 	if v.Kind == Missing && key.Kind == String && m.Fallback != nil {
@@ -108,7 +110,7 @@ func (m *Entries) Get(key Value) (v Value) {
 }
 
 // IsOfRecipe reports whether the map comes from the recipe, and not from an expression.
-func (m *Entries) IsOfRecipe() bool { return m.view != nil }
+func (m *Entries) IsOfRecipe() bool { return m.view != nil || m.fixed }
 
 func (m *Entries) checkChangeable() {
 	if m.IsOfRecipe() || m.Partial != "" {

@@ -41,8 +41,6 @@ const (
 	Safe Mark = iota + 1
 	// Numeral is text that may be compared with a number, or a whole number that [Value.IsLong].
 	Numeral
-	// Word is a recipe's yes, no, on or off, which Ansible would read as a boolean unless it was quoted.
-	Word
 	// Unset is a recipe's null where that counts as undefined.
 	Unset
 	// Blank is the undefined value of an if with no else, which is empty rather than an error.

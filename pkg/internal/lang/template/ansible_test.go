@@ -32,8 +32,8 @@ func ansibleScope() expr.Scope {
 func TestAnsiblesNamesReadVarsFactsAndTheInventory(t *testing.T) {
 	for text, want := range map[string]string{
 		"{{ port }} {{ vars.port }} {{ site }} {{ ansible_user }} {{ ansible_managed }} {{ vars['inventory_' ~ 'hostname'] }}": "80 80 blog deploy Managed by Sinter web1.example",
-		"{{ mode }} {{ ratio }} {{ big is string }} [{{ empty }}] {{ empty is defined }} {{ map | list }} {{ text }}":          "420 0.5 True [] True ['z', 'a', '80'] {{ port }}",
-		"{{ enabled }} {{ enabled | bool }} {{ 1 if gzip }} {{ 2 if enabled | string }}":                                       "no False 1 2",
+		"{{ mode }} {{ ratio }} {{ big is string }} [{{ empty }}] {{ empty is defined }} {{ map | list }} {{ text }}":          "420 0.5 True [] True ['z', 'a', 80] {{ port }}",
+		"{{ enabled }} {{ enabled | bool }} {{ 1 if gzip }} {{ 2 if enabled | string }}":                                       "False False 1 2",
 
 		"{{ ansible_distribution }} {{ ansible_os_family }} {{ ansible_distribution_version }}.{{ ansible_distribution_minor_version }} {{ ansible_facts['distribution_release'] }}": "Debian Debian 12.5 bookworm",
 		"{{ ansible_distribution_major_version == 12 }} {{ facts.os.version_major == 12 }} {{ ansible_facts.pkg_mgr }} {{ ansible_system }}":                                         "False True apt Linux",
@@ -57,7 +57,6 @@ func TestWhatAnsibleWouldDefineIsNeverLeftToADefault(t *testing.T) {
 		"{{ ansible_processor_cores | default(1) }}": "no fact", "{{ ansible_facts.mounts is defined }}": "no fact", "{{ role_path | default('') }}": "set a var",
 		"{{ ansible_default_ipv4.gateway | default('') }}": `no "gateway"`, "{{ ansible_facts | to_json }}": "as a whole", "{{ hostvars.db1 }}": "as a whole",
 		"{{ hostvars.db1.role | default('') }}": "under exports", "{{ hostvars.db1.ansible_fqdn | default('') }}": "other hosts",
-		"{% if enabled %}{% endif %}": "write it as true or false", "{{ gzip == true }}": "write it as true or false", "{{ map[80] | default('') }}": "keys of a recipe's map are text",
 		"{% for environment in [1] %}{% include 'part' %}{% endfor %}": "does not pass on", "{% from 'part' import m %}{{ m() }}": "import it with context",
 		"{{ lookup('file', 'a') }}": "reach outside", "{{ 'a' | ansible.utils.ipaddr }}": "pass it in a var", "{{ prot }}": `did you mean "port"`,
 	} {

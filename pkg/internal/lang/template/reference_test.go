@@ -62,7 +62,7 @@ func askReference(t *testing.T, trials []trial, data []byte) (results []renderin
 	var complaints bytes.Buffer
 	cmd := exec.CommandContext(t.Context(), python, "testdata/reference.py")
 	cmd.Env, cmd.Stderr = append(os.Environ(), "HOME="+t.TempDir(), "LC_ALL=C.UTF-8"), &complaints
-	cmd.Stdin = bytes.NewReader(must(json.Marshal(map[string]any{"folder": files, "data": json.RawMessage(data), "cases": trials})))
+	cmd.Stdin = bytes.NewReader(must(json.Marshal(map[string]any{"folder": files, "data": string(data), "cases": trials})))
 	out, err := cmd.Output()
 	if err != nil || json.Unmarshal(out, &results) != nil || len(results) != len(trials) {
 		t.Fatalf("the reference failed: %v\n%s\n%.500s", err, &complaints, out)
@@ -72,8 +72,11 @@ func askReference(t *testing.T, trials []trial, data []byte) (results []renderin
 
 // compare fails on any difference, and returns the count of each outcome.
 func compare(t *testing.T, trials []trial) map[outcome]int {
-	data := must(os.ReadFile("testdata/data.json"))
-	vars, counts := must(document.Parse("data.json", data)), map[outcome]int{}
+	return compareWith(t, trials, must(os.ReadFile("testdata/data.json")))
+}
+
+func compareWith(t *testing.T, trials []trial, data []byte) map[outcome]int {
+	vars, counts := must(document.Parse("data.yaml", data)), map[outcome]int{}
 	for i, want := range askReference(t, trials, data) {
 		trial, own := trials[i], value.Value{}
 		if trial.Engine == "jinja" {
@@ -132,6 +135,21 @@ func tables() (trials []trial) {
 func TestTheTablesGiveTheReferencesBytes(t *testing.T) {
 	t.Parallel()
 	compare(t, tables())
+}
+
+func TestValuesWithNoQuotesGiveTheReferencesBytes(t *testing.T) {
+	t.Parallel()
+	data := `{values: [yes, "yes", no, 'no', On, OFF, y, yEs, !!str on, 0x1F, "0x1F", 1_000, 0644, 0o17, 1.10, 1e3, .5, .inf, 10.0.0.1, 512M, -v, 18446744073709551615],
+  ports: {443: https, 80: http}, quoted: {"80": http}, words: {on: 1, false: 2, 1.5: 3, 2fa: 4}, day: 2024-01-02, pair: 22:22}`
+	trials := []trial{{"ansible", "{{ day }}", refused}, {"ansible", "{{ pair }}", refused}, {"ansible", "{% do ports.update(a=1) %}", refused}}
+	for _, text := range []string{
+		"{{ values }}", "{% for v in values %}{{ v }} {{ 1 if v else 0 }} {{ v == 'no' }} {{ v is sameas true }} {{ v | bool }} {{ v | type_debug }}\n{% endfor %}",
+		"{{ values[:12] | to_json }} {{ values[:12] | to_nice_yaml }}", "{{ ports }} {{ ports[80] }} {{ '80' in ports }} {{ ports | dictsort }} {{ ports | to_nice_yaml }}",
+		"{{ quoted }} {{ 80 in quoted }} {{ quoted.get(80, '-') }} {{ quoted | to_yaml }}", "{{ words }} {{ words.on is defined }} {{ words | to_json }}",
+	} {
+		trials = append(trials, trial{"ansible", text, same})
+	}
+	compareWith(t, trials, []byte(data))
 }
 
 func TestTheTablesUseEveryFilterAndTest(t *testing.T) {

@@ -43,6 +43,8 @@ type compiler struct {
 	// postpones leaves the vars that draw on other hosts' data for the host stage to compute, since each may take
 	// time for every host. needsPostponed says that the records depend on one, so that the attempt is void.
 	postpones, needsPostponed bool
+	// hasAnsibleTemplate is set once the records are being made.
+	hasAnsibleTemplate bool
 	// top is the folder that a secret's path may not leave.
 	top string
 

@@ -87,7 +87,11 @@ func (d *decoder) untag(v *value.Value) (err error) {
 }
 
 func (d *decoder) tagged(tag string, inner value.Value) (value.Value, error) {
-	switch {
+	switch text, isUnquoted := unquotedIn(tag, inner); {
+	case isUnquoted:
+		return text, nil
+	case tag == tagMap && inner.Kind == value.List:
+		return d.mapOfPairs(inner)
 	case tag == tagRef && d.files == nil:
 		return value.Value{}, errors.New("it is public, so it cannot hold a ref")
 	case tag == tagRef:

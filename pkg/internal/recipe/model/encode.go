@@ -24,16 +24,23 @@ const (
 var tags = []string{tagRef, tagBytes, tagNumber, tagBoolean, tagMap}
 
 // encode returns v as the stream has it, or nothing for null.
-func encode(v value.Value) json.RawMessage {
+func encode(v value.Value) json.RawMessage { return encoder{}.encode(v) }
+
+type encoder struct{ keepsUnquoted bool }
+
+func (enc encoder) encode(v value.Value) json.RawMessage {
 	if v.Kind == value.Null {
 		return nil
 	}
-	return appendValue(nil, v)
+	return enc.appendValue(nil, v)
 }
 
-func appendValue(b []byte, v value.Value) []byte {
+func (enc encoder) appendValue(b []byte, v value.Value) []byte {
 	switch v.Kind {
 	case value.String:
+		if enc.tagsText(v) {
+			return appendUnquoted(b, v.Text)
+		}
 		if !utf8.ValidString(v.Text) {
 			return appendTagged(b, tagBytes, base64.StdEncoding.EncodeToString([]byte(v.Text)))
 		}
@@ -54,23 +61,26 @@ func appendValue(b []byte, v value.Value) []byte {
 			if i > 0 {
 				b = append(b, ',')
 			}
-			b = appendValue(b, item)
+			b = enc.appendValue(b, item)
 		}
 		return append(b, ']')
 	case value.Map:
-		return appendMap(b, v)
+		if enc.tagsKeys(v) {
+			return enc.appendPairs(b, v)
+		}
+		return enc.appendMap(b, v)
 	}
 	return append(b, "null"...)
 }
 
-func appendMap(b []byte, v value.Value) []byte {
+func (enc encoder) appendMap(b []byte, v value.Value) []byte {
 	disguised := len(v.Fields) == 1 && slices.Contains(tags, v.Fields[0].Name)
 	if disguised {
 		b = appendKey(append(b, '{'), tagMap)
 	}
 	b = append(b, '{')
 	for _, f := range v.Fields {
-		b = appendValue(appendKey(b, f.Name), f.Value)
+		b = enc.appendValue(appendKey(b, f.Name), f.Value)
 	}
 	if disguised {
 		b = append(b, '}')

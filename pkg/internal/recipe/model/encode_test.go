@@ -8,6 +8,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/sinter/sinter/pkg/internal/syntax/document"
 	"github.com/sinter/sinter/pkg/internal/syntax/value"
 )
 
@@ -42,13 +43,33 @@ func TestAnyValueSurvivesTheStream(t *testing.T) {
 	for seed := range 2000 {
 		v := values.Example(seed)
 		var spaced bytes.Buffer
-		if err := json.Indent(&spaced, appendValue(nil, v), " ", "\t"); err != nil {
+		if err := json.Indent(&spaced, encoder{}.appendValue(nil, v), " ", "\t"); err != nil {
 			t.Fatalf("seed %d: %v", seed, err)
 		}
 		for _, raw := range [][]byte{encode(v), spaced.Bytes()} {
 			if got, err := new(decoder).decode(raw); err != nil || !same(got, v) {
 				t.Fatalf("seed %d: %s gives %+v, %v", seed, raw, got, err)
 			}
+		}
+	}
+}
+
+func TestWhatHasNoQuotesSurvivesTheStreamOnlyForAnAnsibleTemplate(t *testing.T) {
+	v, err := document.Parse("r.yaml", []byte(`[yes, "yes", 0x1F, 512M, {80: on, "443": a}, {map: no}, {number: {text: a}}]`))
+	if err != nil {
+		t.Fatal(err)
+	}
+	if got, want := string(encode(v)), `["yes","yes","0x1F","512M",{"80":"on","443":"a"},{"map":{"map":"no"}},{"map":{"number":{"text":"a"}}}]`; got != want {
+		t.Errorf("with no such template it is %s", got)
+	}
+	exact := encoder{keepsUnquoted: true}
+	back, err := new(decoder).decode(exact.encode(v))
+	if err != nil || !same(back, v) || !bytes.Equal(exact.encode(back), exact.encode(v)) || bytes.Count(exact.encode(v), []byte(`{"text":"`)) != 6 {
+		t.Errorf("%s comes back as %s, %v", exact.encode(v), exact.encode(back), err)
+	}
+	for _, bad := range []string{`{"map": [1]}`, `{"map": [[1, 2]]}`, `{"map": [["a", 1], ["a", 2]]}`, `{"boolean": {"text": 1}}`} {
+		if _, err := new(decoder).decode([]byte(bad)); err == nil {
+			t.Errorf("%s is accepted", bad)
 		}
 	}
 }

@@ -69,5 +69,5 @@ func Exported(r *Recipe, names []value.Value, overrides map[string]Override) (js
 	if len(vars.Fields) == 0 {
 		return nil, nil
 	}
-	return encode(vars), nil
+	return encoder{keepsUnquoted: true}.encode(vars), nil
 }

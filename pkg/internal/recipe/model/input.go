@@ -49,7 +49,7 @@ func (in *Input) admit(what string, v value.Value) (value.Value, error) {
 		return v, nil
 	}
 	v, err := convert(what, v, kind)
-	if err != nil || in.Choices == nil {
+	if v.Unquoted = false; err != nil || in.Choices == nil {
 		return v, err
 	}
 	if kind != value.List {

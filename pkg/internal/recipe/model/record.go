@@ -17,6 +17,9 @@ import (
 // records describes the valid recipe for the stream, less what its selection leaves out.
 func (e *expander) records() Records {
 	kept := e.choose()
+	if slices.ContainsFunc(kept, rendersAsAnsible) {
+		e.keepUnquoted()
+	}
 	records := Records{Vars: e.units[0].record, Resources: make([]stream.Resource, len(kept)), Files: e.filesRecord(slices.Concat(kept, e.commandDrafts())), Partial: e.partialRecord(kept)}
 	for _, u := range e.units {
 		if u.env.Kind != value.Null {
@@ -107,7 +110,7 @@ func (e *expander) encodeItem(d *draft, hidden bool) json.RawMessage {
 	case item.HasUnknown():
 		return nil // it belongs to a use that is skipped
 	case item.Kind == value.Null || !hidden && !item.HasSensitive():
-		return encode(expr.Literal(item))
+		return e.encodeData(expr.Literal(item))
 	}
 	r := e.refer(&d.declared.Place, "/loop", d.declared.Loop.get())
 	r.Index = d.LoopIndex
@@ -167,7 +170,7 @@ func typed(v value.Value, shape *field.Shape) value.Value {
 	case shape.Form == field.Integer && notInteger == nil:
 		return value.Integer(n)
 	case v.IsScalar() && (shape.Form == field.Text || shape.OrText):
-		v.Kind = value.String
+		v.Kind, v.Unquoted = value.String, false
 	case shape.Form == field.List:
 		v.Items = slices.Clone(v.Items)
 		for i, item := range v.Items {

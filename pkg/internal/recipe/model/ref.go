@@ -70,7 +70,7 @@ func (e *expander) conceal(place *Place, part string, v value.Value) json.RawMes
 	if v.Sensitive && v.Kind != value.Null && place.Pointer != "" {
 		return e.refer(place, part, v).encode()
 	}
-	return encode(v)
+	return e.encodeData(v)
 }
 
 // find returns the value that a ref was made for, and fails if that cannot be vouched for.

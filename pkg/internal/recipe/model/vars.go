@@ -135,6 +135,7 @@ func (set setting) admitted(v Var, what string, given value.Value) (_ setting, e
 		return set, nil
 	}
 	set.known, err = typeOf(v).admit(what, given)
+	set.known.Unquoted = set.known.Kind == value.String && staysUnquoted(v, given, set.from)
 	for name, kind := range scalarKinds {
 		if kind == set.known.Kind && kind != given.Kind {
 			set.as = name
@@ -192,12 +193,12 @@ func (e *expander) varRecord(v *variable, set setting, hidden bool) stream.Var {
 
 // placed returns v with all its parts at one position.
 func placed(v value.Value, at diag.Position) value.Value {
-	moved := value.Value{Kind: v.Kind, Sensitive: v.Sensitive, Text: v.Text, At: at}
+	moved := value.Value{Kind: v.Kind, Sensitive: v.Sensitive, Unquoted: v.Unquoted, Text: v.Text, At: at}
 	for _, item := range v.Items {
 		moved.Items = append(moved.Items, placed(item, at))
 	}
 	for _, f := range v.Fields {
-		moved.Fields = append(moved.Fields, value.Field{Name: f.Name, At: at, Value: placed(f.Value, at)})
+		moved.Fields = append(moved.Fields, value.Field{Name: f.Name, Unquoted: f.Unquoted, At: at, Value: placed(f.Value, at)})
 	}
 	return moved
 }

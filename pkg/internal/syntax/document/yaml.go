@@ -93,6 +93,7 @@ func (t *yamlTree) build(n *yaml.Node) (built weighed, err error) {
 		built, err = t.mapping(n)
 	default:
 		built = weighed{t.scalar(n, at), weight{bytes: len(n.Value)}}
+		built.Unquoted = built.Kind == value.String && isDoubtful(n)
 	}
 	built.At = at
 	if n.Anchor != "" {
@@ -100,6 +101,18 @@ func (t *yamlTree) build(n *yaml.Node) (built weighed, err error) {
 	}
 	n.Content = nil // nodes outweigh values, so they go as soon as they can
 	return built, err
+}
+
+// isDoubtful reports whether a scalar has no quotes and may be a boolean, a number or a date in YAML 1.1.
+func isDoubtful(n *yaml.Node) bool {
+	if n.Kind != yaml.ScalarNode || n.Style != 0 || n.Value == "" {
+		return false
+	}
+	switch n.Value {
+	case "yes", "Yes", "YES", "no", "No", "NO", "on", "On", "ON", "off", "Off", "OFF":
+		return true
+	}
+	return n.Tag == "!!bool" || strings.IndexByte("0123456789+-.", n.Value[0]) >= 0 && strings.Count(n.Value, ".") < 2
 }
 
 func (t *yamlTree) scalar(n *yaml.Node, at diag.Position) value.Value {
@@ -175,7 +188,7 @@ func (t *yamlTree) mapping(n *yaml.Node) (weighed, error) {
 			seen[name.Text], merged = at, []value.Value{entry.Value}
 		default:
 			seen[name.Text] = at
-			built.Fields = append(built.Fields, value.Field{Name: name.Text, At: at, Value: entry.Value})
+			built.Fields = append(built.Fields, value.Field{Name: name.Text, Unquoted: isDoubtful(key), At: at, Value: entry.Value})
 		}
 	}
 	// A map's own keys outrank merged ones, and an earlier merge outranks a later.

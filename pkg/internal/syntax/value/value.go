@@ -33,6 +33,8 @@ type Value struct {
 	Kind Kind
 	// Sensitive covers the value and everything in it.
 	Sensitive bool
+	// Unquoted marks a String that YAML wrote with no quotes and that Ansible may not take for text, such as yes or 0x1F.
+	Unquoted bool
 	// Text is a scalar as it was typed, so that 1.10 is not 1.1 where text is
 	// expected. That of a Number parses with [strconv.ParseFloat]. That of a
 	// String may hold any bytes.
@@ -45,6 +47,8 @@ type Value struct {
 // Field is one entry of a map. Maps keep the order in which they were written.
 type Field struct {
 	Name string
+	// Unquoted is that of a [Value], for the key. It covers a key such as 80 too.
+	Unquoted bool
 	// At is the position of the key.
 	At    diag.Position
 	Value Value

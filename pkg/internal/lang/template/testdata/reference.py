@@ -1,6 +1,6 @@
 """Renders templates with Jinja and with Ansible, for the tests to compare with.
 
-Reads {"folder": ..., "data": ..., "cases": [{"engine": ..., "text": ...}]} and
+Reads {"folder": ..., "data": YAML text, "cases": [{"engine": ..., "text": ...}]} and
 writes a list that has {"bytes": base64} or {"error": ...} for each case.
 """
 import base64
@@ -15,7 +15,9 @@ os.environ["ANSIBLE_JINJA2_EXTENSIONS"] = ",".join(EXTENSIONS)
 warnings.simplefilter("ignore")
 
 import jinja2
+import yaml
 from ansible.parsing.dataloader import DataLoader
+from ansible.parsing.yaml.loader import AnsibleLoader
 from ansible.template import AnsibleEnvironment, Templar
 
 job = json.load(sys.stdin)
@@ -26,12 +28,14 @@ jinja = jinja2.Environment(
     extensions=EXTENSIONS,
     loader=jinja2.FileSystemLoader(job["folder"]),
 )
+jinja_data = yaml.safe_load(job["data"])
+ansible_data = AnsibleLoader(job["data"]).get_single_data()
 templar = Templar(loader=DataLoader())
 
 
 def with_jinja(text):
     jinja.cache.clear()
-    return jinja.from_string(text).render(copy.deepcopy(job["data"]))
+    return jinja.from_string(text).render(copy.deepcopy(jinja_data))
 
 
 def with_ansible(text):
@@ -43,7 +47,7 @@ def with_ansible(text):
         newline_sequence="\n",
         trim_blocks=True,
         lstrip_blocks=False,
-        available_variables=dict(job["data"], ansible_managed="Managed by Sinter"),
+        available_variables=dict(ansible_data, ansible_managed="Managed by Sinter"),
     )
     return module.do_template(text, preserve_trailing_newlines=True, escape_backslashes=False)
 
