@@ -5,16 +5,17 @@ import (
 	"testing"
 
 	"github.com/sinter/sinter/e2e/harness"
+	"github.com/sinter/sinter/e2e/lab"
 )
 
-// version1Host boots a host with the fixtures where they were written, and returns a way to run Sinter on it.
-func version1Host(t *testing.T, prepare string) (*harness.Host, func(script string) harness.Result) {
+// version1Host boots a host like the one that wrote a folder of fixtures, and returns a way to run Sinter there.
+func version1Host(t *testing.T, folder, prepare string) (*harness.Host, func(script string) harness.Result) {
 	w := harness.New(t)
-	h := w.Host()
-	w.Sh("cp -r " + harness.Checkout() + "/e2e/testdata/v1 " + h.Root() + "/srv/v1 && cp " + harness.Bin(t) + "/sinter* " + h.Root() + "/usr/local/bin").Want(0)
-	h.Run("cd /srv/v1; chmod 600 identity; " + prepare)
+	h := w.HostWith(lab.Config{System: lab.Debian12})
+	w.Sh("cp -r " + harness.Checkout() + "/e2e/testdata/" + folder + " " + h.Root() + "/srv/ && cp " + harness.Bin(t) + "/sinter* " + h.Root() + "/usr/local/bin").Want(0)
+	h.Run("cd /srv/" + folder + "; [ ! -e identity ] || chmod 600 identity; " + prepare)
 	return h, func(script string) harness.Result {
-		return w.Run(h.Command("cd /srv/v1; export HOME=/root SINTER_IDENTITY=/srv/v1/identity; " + script))
+		return w.Run(h.Command("cd /srv/" + folder + "; export HOME=/root SINTER_IDENTITY=/srv/v1/identity; " + script))
 	}
 }
 
@@ -40,7 +41,7 @@ func TestVersion1StreamAndPlanApply(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			h, run := version1Host(t, "sh -e before.sh; touch /srv/go")
+			h, run := version1Host(t, "v1", "sh -e before.sh; touch /srv/go")
 			run("sinter-render <plan.ndjson").Want(0).Says("+ listen = 8080", "status: success")
 			run(command).Want(0)
 			version1Holds(t, h, version1Files+"; test -e /srv/migrated", version1Applied)
@@ -50,14 +51,14 @@ func TestVersion1StreamAndPlanApply(t *testing.T) {
 
 func TestVersion1PlanIsRefusedOnceTheHostHasMoved(t *testing.T) {
 	t.Parallel()
-	h, run := version1Host(t, "sh -e before.sh; echo edited >/srv/app/app.conf")
+	h, run := version1Host(t, "v1", "sh -e before.sh; echo edited >/srv/app/app.conf")
 	run("sinter apply --plan plan.ndjson").Want(4)
 	version1Holds(t, h, "cat /srv/app/app.conf /srv/app/obsolete", "edited\nobsolete\n")
 }
 
 func TestVersion1DebtsArePaidAndItsBackupStays(t *testing.T) {
 	t.Parallel()
-	h, run := version1Host(t, version1Failed+"; touch /srv/go")
+	h, run := version1Host(t, "v1", version1Failed+"; touch /srv/go")
 	const cron = "systemctl show -p MainPID cron"
 	before, first := h.Run(cron), strings.TrimSpace(h.Run("ls -d /var/lib/sinter/backups/*"))
 	run("sinter audit site/site.yaml --sudo").Want(7).Says("cron is owed", "migrate is owed")
@@ -71,7 +72,7 @@ func TestVersion1DebtsArePaidAndItsBackupStays(t *testing.T) {
 
 func TestVersion1JournalReverts(t *testing.T) {
 	t.Parallel()
-	h, run := version1Host(t, version1Failed)
+	h, run := version1Host(t, "v1", version1Failed)
 	// The command cannot be undone, which is why this is not 0.
 	run("sinter revert --journal journal.ndjson").Want(5).Says("cannot be undone")
 	version1Holds(t, h, "cd /srv/app; cat app.conf obsolete parts/stray; readlink current; ls -A; systemctl is-enabled rsyslog",
