@@ -96,12 +96,13 @@ func isMarker(body string) bool {
 func (p Part) keyValue(t *text, present bool) error {
 	separator := string(cmp.Or(p.Separator, "="))
 	found := t.find(func(body string) bool { _, ok := p.valueIn(body, separator); return ok })
+	found = slices.DeleteFunc(found, p.nestedBelowBefore(t))
 	switch {
 	case len(found) > 1:
 		return ambiguous(found, "set the key")
-	case found == nil && present:
+	case len(found) == 0 && present:
 		p.add(t, string(p.Key)+separator+p.text())
-	case found == nil:
+	case len(found) == 0:
 	case !present:
 		t.replace(found[0], found[0]+1)
 	default:
@@ -116,6 +117,17 @@ func (p Part) keyValue(t *text, present bool) error {
 		l.body += p.text()
 	}
 	return nil
+}
+
+// nestedBelowBefore returns the test for a line that follows the one which before matches, and is indented deeper.
+// Such a line belongs to a block, as in sshd's Match, and sets a key for that block alone.
+func (p Part) nestedBelowBefore(t *text) func(index int) bool {
+	var anchors []int
+	if p.Before != nil {
+		anchors = t.find(p.Before.compiled.MatchString)
+	}
+	indent := func(i int) int { return len(t.lines[i].body) - len(strings.TrimLeft(t.lines[i].body, blanks)) }
+	return func(i int) bool { return anchors != nil && i > anchors[0] && indent(i) > indent(anchors[0]) }
 }
 
 // valueIn returns the rest of a line that sets the key. Blanks around the separator do not count.

@@ -11,22 +11,35 @@ import (
 type iniKey struct {
 	index                         int
 	indent, key, separator, value string
-	// comment holds what follows the value.
-	comment string
 	// end is the index after its last line. Deeper lines continue its value, as they do for Python.
 	end int
 }
 
+// spansLines reports whether the value goes on below its first line, or has yet to begin there.
+func (k iniKey) spansLines() bool { return k.end > k.index+1 || k.separator != "" && k.value == "" }
+
 var (
-	iniHeader  = regexp.MustCompile(`^[ \t]*\[(.*)\][ \t]*([;#].*)?$`)
-	iniComment = regexp.MustCompile(`[ \t]+([;#].*)?$`)
+	iniHeader = regexp.MustCompile(`^[ \t]*\[(.*?)\][ \t]*([;#].*)?$`)
+	// iniValue captures the blanks and the comment that follow a value. None starts inside quotes.
+	iniValue = regexp.MustCompile(`^(?:'[^']*')?(?:"[^"]*"|.)*?((?:[ \t]+(?:[;#].*)?)?)$`)
 )
+
+func commentAfter(value string) string { return iniValue.FindStringSubmatch(value)[1] }
+
+// iniAssignment captures a line's indent, key, separator and value.
+func (p Part) iniAssignment() *regexp.Regexp {
+	separator := `[ \t]*[=:][ \t]*`
+	if sign := strings.Trim(string(p.Separator), blanks); sign != "" {
+		separator = `[ \t]*` + regexp.QuoteMeta(sign) + `[ \t]*`
+	} else if p.Separator != "" {
+		separator = `[ \t]+`
+	}
+	return regexp.MustCompile(`^([ \t]*)(.*?)(?:(` + separator + `)(.*))?$`)
+}
 
 // iniKeys returns the keys of the part's section, and the index after its last header. That is -1 if it has none.
 func (p Part) iniKeys(t *text) (keys []iniKey, start int, err error) {
-	signs := strings.Trim(string(cmp.Or(p.Separator, "=:")), blanks)
-	assignment := regexp.MustCompile(`^([ \t]*)(.*?)(?:([ \t]*[` + regexp.QuoteMeta(cmp.Or(signs, "=")) + `][ \t]*)(.*))?$`)
-	inside := p.Section == ""
+	assignment, inside := p.iniAssignment(), p.Section == ""
 	if start = -1; inside {
 		start = 0
 	}
@@ -36,7 +49,7 @@ func (p Part) iniKeys(t *text) (keys []iniKey, start int, err error) {
 		parts := assignment.FindStringSubmatch(l.body)
 		switch header := iniHeader.FindStringSubmatch(l.body); {
 		case body == "" || body[0] == '#' || body[0] == ';':
-		case previous != nil && len(parts[1]) > len(previous.indent) && header == nil:
+		case previous != nil && len(parts[1]) > len(previous.indent) && (header == nil || previous.spansLines()):
 			if inside && parts[3] != "" && (p.isKey(parts[2]) || p.isKey(previous.key)) {
 				return nil, 0, fmt.Errorf("line %d may be a key, or go on with the value of line %d (indent the two alike)", i+1, previous.index+1)
 			}
@@ -77,6 +90,8 @@ func (p Part) ini(t *text, present bool) error {
 		}
 	}
 	switch {
+	case own != nil && strings.HasSuffix(t.lines[own.end-1].body, `\`):
+		return fmt.Errorf("line %d ends in a backslash, so the value may go on below it (put it on one line by hand)", own.end)
 	case own != nil && present:
 		p.setKey(t, *own)
 	case own != nil:
@@ -92,11 +107,12 @@ func (p Part) setKey(t *text, k iniKey) {
 	if k.end == k.index+1 && strings.Trim(k.value, blanks) == want {
 		return
 	}
-	// A value that itself looks as if it had a comment cannot be told from one.
-	if !iniComment.MatchString(want) {
-		k.comment = iniComment.FindString(k.value)
+	// After an empty value, or one that looks as if it had a comment, the old comment would be read as part of it.
+	comment := ""
+	if want != "" && commentAfter(want) == "" {
+		comment = commentAfter(k.value)
 	}
-	t.lines[k.index].body = k.indent + k.key + cmp.Or(k.separator, string(p.Separator), "=") + want + k.comment
+	t.lines[k.index].body = k.indent + k.key + cmp.Or(k.separator, string(p.Separator), "=") + want + comment
 	if k.end > k.index+1 {
 		t.replace(k.index+1, k.end)
 	}

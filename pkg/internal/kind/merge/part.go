@@ -4,16 +4,10 @@ package merge
 
 import (
 	"bytes"
-	"encoding/json"
 	"errors"
 	"regexp"
-	"slices"
 	"strings"
-	"unicode/utf8"
 
-	"github.com/sinter/sinter/pkg/internal/syntax/field"
-
-	"github.com/sinter/sinter/pkg/internal/syntax/diag"
 	"github.com/sinter/sinter/pkg/internal/syntax/value"
 )
 
@@ -72,70 +66,6 @@ type pattern struct{ compiled *regexp.Regexp }
 func (p *pattern) ParseField(text string) (err error) {
 	if p.compiled, err = regexp.Compile(strings.TrimSuffix(text, "\n")); err != nil {
 		return errors.New("it must be a regular expression in RE2 syntax")
-	}
-	return nil
-}
-
-// usage says, for each kind of part, which fields find it, which give its text, and which are optional.
-var usage = map[string]struct{ find, text, optional string }{
-	"line":      {"", "line", "match before after"},
-	"block":     {"marker", "content", "comment_prefix before after"},
-	"key_value": {"key", "value", "separator before after"},
-	"ini":       {"key", "value", "section separator"},
-	"json":      {"pointer", "value", ""},
-	"replace":   {"match", "replacement", ""},
-}
-
-// takers lists the kinds of part that have a field.
-func takers(name string) (kinds []string) {
-	for kind, fields := range usage {
-		if slices.Contains(append(strings.Fields(fields.optional), fields.find, fields.text), name) {
-			kinds = append(kinds, kind)
-		}
-	}
-	slices.Sort(kinds)
-	return kinds
-}
-
-// Check requires the fields that the kind of part needs, and refuses those of the other kinds.
-func Check(with value.Value) error {
-	kind, _ := with.Get("merge")
-	own, known := usage[kind.Text]
-	if !known {
-		return nil
-	}
-	var problems []error
-	state, _ := with.Get("state")
-	for _, needed := range []string{own.find, own.text} {
-		needless := needed == own.text && state.Text == "absent" && (own.find != "" || with.Has("match"))
-		if needed != "" && !needless && !with.Has(needed) {
-			problems = append(problems, diag.Errorf(with.At, "merge: %s needs the field %q: add it", kind.Text, needed))
-		}
-	}
-	for _, f := range with.Fields {
-		if kinds := takers(f.Name); kinds != nil && f.Value.Kind != value.Null && !slices.Contains(kinds, kind.Text) {
-			problems = append(problems, diag.Errorf(f.At, "%s belongs to merge: %s, not %s: remove it", f.Name, strings.Join(kinds, " or "), kind.Text))
-		}
-	}
-	if with.Has("before") && with.Has("after") {
-		problems = append(problems, diag.Errorf(with.At, "before and after cannot both be set: remove one"))
-	}
-	return errors.Join(append(problems, checkValue(kind.Text, with))...)
-}
-
-// checkValue refuses what the file's own format cannot hold.
-func checkValue(kind string, with value.Value) error {
-	v, _ := with.Get("value")
-	key, _ := with.Get("key")
-	switch notJSON := func(v value.Value) bool {
-		return v.Kind == value.Number && !json.Valid([]byte(v.Text)) || !utf8.ValidString(v.Text)
-	}; {
-	case kind == "json" && v.Any(notJSON):
-		return diag.Errorf(v.At, "value must hold only UTF-8 text, and numbers as JSON writes them: put anything else in quotes")
-	case kind == "ini" && (strings.ContainsAny(key.Text, "=") || strings.Contains(key.Text, ":") && !with.Has("separator") || strings.IndexAny(strings.TrimSpace(key.Text), "[#;") == 0):
-		return diag.Errorf(key.At, "key cannot hold the separator, or start as a section or a comment does")
-	case kind != "json" && v.Kind != value.Null:
-		return field.Decode("value", v, new(oneLine))
 	}
 	return nil
 }

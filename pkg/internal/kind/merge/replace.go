@@ -29,32 +29,65 @@ func template(replacement string, match *regexp.Regexp) (expanded string, err er
 	return expanded, err
 }
 
-// replaceAll works on the whole text, in which each line ends in a plain newline, and ^ and $ match at every line.
+// replaceAll works on the whole text, in which ^ and $ match at every line.
 func (p Part) replaceAll(t *text, present bool) error {
 	match := regexp.MustCompile("(?m)" + p.Match.compiled.String())
 	replacement, err := template(strings.TrimSuffix(p.Replacement, "\n"), match)
-	if err != nil || len(t.lines) == 0 {
+	if err != nil {
 		return err
 	}
 	if !present {
 		replacement = ""
 	}
-	bodies := t.bodies(0, len(t.lines))
-	once := match.ReplaceAllString(strings.Join(bodies, "\n"), replacement)
-	replaced := strings.Split(once, "\n")
-	if twice := strings.Split(match.ReplaceAllString(once, replacement), "\n"); !slices.Equal(replaced, twice) {
+	once := replaceIn(t.lines, match, replacement)
+	if twice := replaceIn(once, match, replacement); !slices.Equal(once, twice) {
 		line := 0
-		for line < min(len(replaced), len(twice))-1 && replaced[line] == twice[line] {
+		for line < min(len(once), len(twice))-1 && once[line] == twice[line] {
 			line++
 		}
 		return fmt.Errorf("the replacement would never converge: match finds something to change again on line %d (anchor it, or leave out what is replaced already)", line+1)
 	}
-	lines := make([]line, len(replaced))
-	for i, body := range replaced {
-		if lines[i] = (line{body, cmp.Or(t.lines[0].ending, "\n")}); len(replaced) == len(bodies) {
-			lines[i].ending = t.lines[i].ending
+	t.lines = once
+	return nil
+}
+
+// replaceIn shows the pattern a text in which every line, even the last, ends in a plain newline.
+// The lines keep their own endings, and new ones end as the line on which their match began.
+func replaceIn(lines []line, match *regexp.Regexp, replacement string) (replaced []line) {
+	var whole strings.Builder
+	for _, l := range lines {
+		whole.WriteString(l.body + "\n")
+	}
+	text := whole.String()
+	var body strings.Builder
+	// write adds to the result, and takes the ending of its nth newline from endingOf.
+	write := func(s string, endingOf func(n int) string) {
+		for n, piece := range strings.Split(s, "\n") {
+			if n > 0 {
+				replaced = append(replaced, line{body.String(), endingOf(n - 1)})
+				body.Reset()
+			}
+			body.WriteString(piece)
 		}
 	}
-	lines[len(lines)-1].ending, t.lines = t.lines[len(bodies)-1].ending, lines
-	return nil
+	// The text is done up to the offset at, which is on the line with that index.
+	at, index := 0, 0
+	ownEnding := func(n int) string { return lines[index+n].ending }
+	newEnding := func(int) string { return cmp.Or(lines[index].ending, lines[0].ending, "\n") }
+	advance := func(to int) { at, index = to, index+strings.Count(text[at:to], "\n") }
+	for _, m := range match.FindAllStringSubmatchIndex(text, -1) {
+		// No line begins after the last newline, though ^ and $ match there.
+		if expanded := string(match.ExpandString(nil, replacement, text, m)); m[0] < len(text) && expanded != text[m[0]:m[1]] {
+			write(text[at:m[0]], ownEnding)
+			advance(m[0])
+			write(expanded, newEnding)
+			advance(m[1])
+		}
+	}
+	if write(text[at:], ownEnding); body.Len() > 0 {
+		// A match has taken the last newline, as one of \s*$ does.
+		replaced = append(replaced, line{body.String(), lines[len(lines)-1].ending})
+	}
+	// An empty last line without an ending is no line.
+	return slices.DeleteFunc(replaced, func(l line) bool { return l == line{} })
 }
