@@ -19,6 +19,16 @@ var aptChange = []string{
 	"--option=Dpkg::Options::=--force-confdef", "--option=Dpkg::Options::=--force-confold",
 }
 
+// aptJoined keeps a transaction of several resources to what can be taken back after a failure.
+var aptJoined = []string{
+	"--no-remove",
+	// Apt has no such option for upgrades. But once all is downloaded it tells this hook "NAME OLD < NEW FILE",
+	// with a dash for no old version, and unpacks nothing if the hook fails.
+	`--option=DPkg::Pre-Install-Pkgs::=test -z "$(grep '^[^ ]* [^ -][^ ]* [<>] ')"`, "--option=DPkg::Tools::Options::test::Version=2",
+	// Dpkg would go on to the scripts of the other packages.
+	"--option=Dpkg::Options::=--abort-after=1",
+}
+
 func (apt) split(declared string) (name, arch string) {
 	name, arch, _ = strings.Cut(declared, ":")
 	return name, arch
@@ -88,8 +98,7 @@ func (apt) install(t transaction, path string) [][]string {
 		options = append(options, "--option=APT::Install-Recommends="+strconv.FormatBool(*t.recommends))
 	}
 	if t.joined {
-		// What is removed could not be put back after a failure, nor be told to the resource that caused it.
-		options = append(options, "--no-remove")
+		options = append(options, aptJoined...)
 	}
 	if slices.ContainsFunc(t.packages, func(st standing) bool { return st.version != "" }) {
 		options = append(options, "--allow-downgrades")

@@ -161,6 +161,28 @@ func (db installed) lacking(other installed) (packages []Package) {
 	return packages
 }
 
+// atOtherVersions names the packages that both have on disk, but not at the same version.
+func (db installed) atOtherVersions(other installed) (names []string) {
+	for name, records := range db.records {
+		for _, p := range records {
+			sameVersion := func(o Package) bool { return o.Version == p.Version }
+			if p.OnDisk() && slices.ContainsFunc(other.records[name], Package.OnDisk) && !slices.ContainsFunc(other.records[name], sameVersion) {
+				names = append(names, name)
+			}
+		}
+	}
+	return names
+}
+
+func (db installed) anyBroken() bool {
+	for _, records := range db.records {
+		if slices.ContainsFunc(records, Package.Broken) {
+			return true
+		}
+	}
+	return false
+}
+
 func anyMachine(p Package) bool { return p.Arch == "all" || p.Arch == "noarch" }
 
 // onDisk returns the state of every package that is on disk, in a form that can be compared.

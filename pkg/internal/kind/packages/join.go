@@ -13,6 +13,10 @@ func (t transaction) Join(next change.Action) (change.Joinable, bool) {
 	if !is || !t.onlyAdds() || !other.onlyAdds() || t.refresh != other.refresh || !slices.Equal(t.env, other.env) || !reflect.DeepEqual(t.recommends, other.recommends) {
 		return nil, false
 	}
+	if !t.joined && t.before.anyBroken() {
+		// Apt would unpack everything, and only then fail again at the package that it could not finish before.
+		return nil, false
+	}
 	t.packages, t.joined = slices.Concat(t.packages, other.packages), true
 	return t, true
 }
@@ -33,6 +37,10 @@ func (t transaction) takeBack(r runner, after installed, failure error) (notes [
 			return nil, err
 		}
 		notes = []string{"an install of it together with its neighbours failed, and what that brought was removed again, except for configuration files"}
+		// Only dnf gets so far with an upgrade.
+		if upgraded := after.atOtherVersions(t.before); upgraded != nil {
+			notes = append(notes, "that install also changed the version of "+sortedList(upgraded)+", which was not taken back")
+		}
 	}
 	if after.lacking(t.before) != nil || t.before.lacking(after) != nil {
 		// The results say what each resource is left with.

@@ -1,6 +1,7 @@
 package packages
 
 import (
+	"slices"
 	"testing"
 )
 
@@ -26,5 +27,18 @@ func TestAnRPMVersionMayOmitEpochAndRelease(t *testing.T) {
 		if got := (dnf{}).isVersion(c.have, c.want); got != c.is {
 			t.Errorf("isVersion(%s, %s) = %v", c.have, c.want, got)
 		}
+	}
+}
+
+func TestAnUpgradeIsToldFromAnInstall(t *testing.T) {
+	before := installed{records: map[string][]Package{
+		"lib": {{Version: "1", Status: Installed}}, "same": {{Version: "1", Status: Installed}}, "again": {{Version: "1", Status: configFiles}},
+	}}
+	after := installed{records: map[string][]Package{
+		"lib": {{Version: "2", Status: Installed}}, "same": {{Version: "1", Status: Installed}}, "again": {{Version: "2", Status: Installed}},
+		"new": {{Version: "1", Status: Installed}},
+	}}
+	if got := after.atOtherVersions(before); !slices.Equal(got, []string{"lib"}) {
+		t.Errorf("got %q", got)
 	}
 }
