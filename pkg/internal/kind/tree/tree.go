@@ -7,6 +7,8 @@
 package tree
 
 import (
+	"cmp"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -50,9 +52,23 @@ func (t *spec) Check(with value.Value) error {
 	case t.Path == "/" && (t.Purge || t.Absent()):
 		return diag.Errorf(with.At, "the root directory cannot be removed or purged: check the path")
 	case from.Kind == value.Null && state.Kind != value.Unknown && !t.Absent():
-		return diag.Errorf(with.At, `a tree needs the field "source": add it`)
+		return kind.Needs(with, "a tree", "source")
 	}
-	return source.CheckTree(from)
+	return errors.Join(source.CheckTree(from), t.checkExclude(with))
+}
+
+// checkExclude refuses the patterns that look as if they kept something from a purge, and would match nothing.
+func (t *spec) checkExclude(with value.Value) error {
+	exclude, _ := with.Get("exclude")
+	for _, pattern := range exclude.Items {
+		switch at := cmp.Or(pattern.At, with.At); {
+		case t.Path != "" && strings.HasPrefix(pattern.Text, string(t.Path)+"/"):
+			return diag.Errorf(at, "a pattern in exclude starts at the top of the tree: leave out the tree's own path, and the leading /")
+		case strings.HasPrefix(pattern.Text, "!"):
+			return diag.Errorf(at, `exclude has no negation: list what is to be left out, or write \! for a name that starts so`)
+		}
+	}
+	return nil
 }
 
 // Claims implements [kind.Spec].
