@@ -3,18 +3,15 @@ package alternative
 
 import (
 	"cmp"
-	_ "embed"
 	"errors"
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/sinter/sinter/pkg/internal/kind"
 	"github.com/sinter/sinter/pkg/internal/syntax/value"
 	"github.com/sinter/sinter/pkg/internal/target/change"
 	"github.com/sinter/sinter/pkg/internal/target/host"
-	"github.com/sinter/sinter/pkg/internal/target/shell"
 )
 
 // Kind is the type alternative.
@@ -45,41 +42,6 @@ func (n name) thing() host.Thing { return host.Thing{Class: "alternative", Name:
 func (n name) observe(q *host.Query) {
 	q.Entry(n.link())
 	records.Ask(q, string(n))
-}
-
-//go:embed read.sh
-var readScript string
-
-// records asks for the lines of an alternative's record. In Debian's and in Red Hat's
-// the first is auto or manual, and each registered path has a line of its own.
-var records = &host.Probe[[]string]{
-	Script: readScript,
-	Request: func(_ *host.State, names []string) shell.Request {
-		return shell.Request{Function: "alternatives", Args: names}
-	},
-	Parse: func(_ *host.State, r shell.Reply, names []string, answer func(string, []string, error)) {
-		for i, key := range names {
-			answer(key, strings.Split(r.Text(strconv.Itoa(i)), "\n"), nil)
-		}
-	},
-	Empty: func(string) []string { return []string{""} },
-}
-
-// choice is what an alternative points to, and whether somebody has chosen that.
-type choice struct {
-	Path   string `json:"path"`
-	Manual bool   `json:"manual"`
-}
-
-// satisfies takes any automatic choice for another.
-func (c choice) satisfies(want choice) bool { return c == want || !c.Manual && !want.Manual }
-
-func (n name) current(s *host.State) (c choice, record []string, err error) {
-	place, placeErr := s.Locate(n.link())
-	if record, err = records.Get(s, string(n)); err != nil || placeErr != nil {
-		return c, nil, cmp.Or(err, placeErr)
-	}
-	return choice{place.Target, record[0] == "manual"}, record, nil
 }
 
 func (s *spec) Check(with value.Value) error { return s.Needs(with, "an alternative", "path") }
@@ -113,9 +75,8 @@ func (s *spec) Steps(h *host.State, _ kind.Comparison) ([]change.Step, error) {
 		return []change.Step{&selection{Name: s.Name, Old: now}}, nil
 	case record[0] == "":
 		return nil, host.Public(fmt.Errorf("cannot select for %s: the host has no such alternative (install a package that has one first)", s.Name))
-	// Red Hat's record may put a family before the path.
-	case !slices.ContainsFunc(record, func(line string) bool { return line == string(s.Path) || strings.HasSuffix(line, "@"+string(s.Path)) }):
-		return nil, fmt.Errorf("cannot select %s: it is not registered for %s (see update-alternatives --display %[2]s)", s.Path, s.Name)
+	case !slices.Contains(registered(record), string(s.Path)):
+		return nil, fmt.Errorf("cannot select %s: it is not registered for %s (choose from %s)", s.Path, s.Name, strings.Join(registered(record), ", "))
 	}
 	return []change.Step{&selection{Name: s.Name, Old: now, New: choice{string(s.Path), true}}}, nil
 }

@@ -65,6 +65,8 @@ func (e *envValue) ParseField(text string) error {
 		return fmt.Errorf("it must be one line of at most %d bytes", maxLine-100)
 	case strings.TrimRight(text, " \t") != text:
 		return errors.New("it cannot end in a blank, which cron drops even inside quotes")
+	case len(text) > 1 && strings.ContainsAny(text[:1], `'"`) && text[0] == text[len(text)-1]:
+		return errors.New("it cannot be in quotes, which Debian's cron takes off however they are written: leave them out")
 	case plain:
 		*e = envValue(text)
 	case !strings.Contains(text, `"`):

@@ -39,7 +39,7 @@ func (s *schedule) ParseField(text string) error {
 	for i, f := range timeFields {
 		for item := range strings.SplitSeq(words[i], ",") {
 			if !f.accepts(item) {
-				return fmt.Errorf("its %s must be * or lie in %d-%d, as a value, a rising range, or * or a range with a /step", f.name, f.low, f.high)
+				return fmt.Errorf("its %s must be * or lie in %d-%d, as a value, a rising range, or * or a range with a /step of up to %d", f.name, f.low, f.high, f.high-f.low+1)
 			}
 		}
 	}
@@ -48,7 +48,7 @@ func (s *schedule) ParseField(text string) error {
 
 func (f timeField) accepts(item string) bool {
 	span, stepText, stepped := strings.Cut(item, "/")
-	if step, err := strconv.ParseUint(stepText, 10, 8); stepped && (err != nil || step == 0 || int(step) > f.high) {
+	if step, err := strconv.ParseUint(stepText, 10, 8); stepped && (err != nil || step == 0 || int(step) > f.high-f.low+1) {
 		return false
 	}
 	first, last, ranged := strings.Cut(span, "-")

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"path"
 	"slices"
 	"strconv"
 
@@ -47,6 +48,9 @@ func (s *spec) Compare(h *host.State) (kind.Comparison, error) {
 			line = nil
 		}
 		c.Differ("fstab", st.listed.String(), line.String())
+		if line.hasPassword() || st.listed.hasPassword() {
+			c.Contents = nil // a diff would show it
+		}
 	}
 	wanted := s.wantsMounted()
 	switch {
@@ -54,8 +58,8 @@ func (s *spec) Compare(h *host.State) (kind.Comparison, error) {
 		c.Differ("mounted", strconv.FormatBool(!wanted), strconv.FormatBool(wanted))
 	case wanted && !st.same:
 		c.Differ("device", st.mounted.Device+" as "+st.mounted.FSType, string(s.Device)+" as "+string(s.FSType))
-	case wanted && !st.mounted.hasOptions(s.entry().Options):
-		c.Differ("options", st.mounted.Options, s.entry().Options)
+	case wanted && !st.mounted.awaitsAccess(s.entry()) && !st.mounted.hasOptions(s.entry().Options):
+		c.Differ("options", withoutPassword(st.mounted.Options), withoutPassword(s.entry().Options))
 	}
 	if c.Differs("mounted") || c.Differs("device") {
 		c.HasSideEffects, c.Obscures = true, string(s.Path)
@@ -79,7 +83,7 @@ func (s *spec) Steps(h *host.State, c kind.Comparison) (steps []change.Step, err
 	}
 	step.Old, step.OldUnknown = st.former(step.New)
 	// The kernel does not show every option, so a change to them in fstab is carried out too.
-	optionsEdited := st.same && st.listed != nil && st.listed.Options != step.New.Options
+	optionsEdited := st.same && !st.mounted.awaitsAccess(*step.New) && st.listed != nil && st.listed.Options != step.New.Options
 	switch {
 	case !c.Differs("mounted") && !c.Differs("device") && !c.Differs("options") && !optionsEdited:
 		return fstabSteps, nil
@@ -90,11 +94,26 @@ func (s *spec) Steps(h *host.State, c kind.Comparison) (steps []change.Step, err
 	case st.place.Path == "/" && !st.same:
 		return nil, errors.New("cannot mount another file system at /: check device and fstype")
 	case !st.place.Exists():
-		if steps, err = file.NewDirectory(string(s.Path)).Steps(h, kind.Comparison{}); err != nil {
+		if steps, err = s.makeMountPoint(h); err != nil {
 			return nil, err
 		}
 	}
 	return slices.Concat(steps, []change.Step{step}, fstabSteps), nil
+}
+
+// makeMountPoint makes a directory, or the empty file on which another file can be bound.
+func (s *spec) makeMountPoint(h *host.State) ([]change.Step, error) {
+	point := file.NewDirectory(string(s.Path))
+	if e := s.entry(); e.binds() && path.IsAbs(e.Device) {
+		from, err := h.Locate(path.Clean(e.Device))
+		if err != nil {
+			return nil, err
+		}
+		if from.Exists() && from.Type != host.Directory && from.Type != host.Link {
+			point = file.Managed{Path: string(s.Path), Parents: true, Content: change.Bytes(nil)}
+		}
+	}
+	return point.Steps(h, kind.Comparison{})
 }
 
 // former returns how to mount again what is mounted now. Unknown says that the entry would mount something else.

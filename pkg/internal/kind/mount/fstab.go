@@ -41,12 +41,16 @@ func (e *entry) fields() []string { return []string{e.Device, e.Path, e.FSType, 
 // credential finds the options in which cifs, ceph and the like take a password.
 var credential = regexp.MustCompile(`(^|,)(pass|passwd|password2?|secret)=(?:[^,]|,,)*`)
 
+func withoutPassword(options string) string { return credential.ReplaceAllString(options, "$1$2=...") }
+
+func (e *entry) hasPassword() bool { return e != nil && credential.MatchString(e.Options) }
+
 // String is the entry as a report shows it. Even an audit does, so it leaves out a password.
 func (e *entry) String() string {
 	if e == nil {
 		return "no line"
 	}
-	return e.Device + " " + e.FSType + " " + credential.ReplaceAllString(e.Options, "$1$2=...")
+	return e.Device + " " + e.FSType + " " + withoutPassword(e.Options)
 }
 
 // parseLine returns nil for a blank line or a comment.

@@ -84,9 +84,13 @@ func (e entry) hasOtherNames() bool {
 	return strings.HasPrefix(e.Device, "/") || strings.Contains(e.Device, "=")
 }
 
-func (e entry) binds() bool {
-	options := strings.Split(e.Options, ",")
-	return slices.Contains(options, "bind") || slices.Contains(options, "rbind")
+func (e entry) has(option string) bool { return slices.Contains(strings.Split(e.Options, ","), option) }
+
+func (e entry) binds() bool { return e.has("bind") || e.has("rbind") }
+
+// awaitsAccess reports whether systemd holds the mount point, to mount the entry when it is first used.
+func (l *live) awaitsAccess(e entry) bool {
+	return l.FSType == "autofs" && e.has("x-systemd.automount")
 }
 
 // isOf reports whether the mount is of the entry's device and type.
@@ -95,6 +99,8 @@ func (l *live) isOf(s *host.State, e entry) (bool, error) {
 	sameType := e.FSType == "auto" || e.binds() || l.FSType == "fuseblk" ||
 		slices.ContainsFunc(strings.Split(e.FSType, ","), func(fstype string) bool { return fstype == l.FSType || fstype == "nfs" && l.FSType == "nfs4" })
 	switch {
+	case l.awaitsAccess(e):
+		return true, nil
 	case !sameType:
 		return false, nil
 	case e.hasOtherNames():

@@ -30,9 +30,7 @@ func (r *remount) Predict(*host.State) {}
 func (r *remount) Perform(t change.Target) (_ change.Report, err error) {
 	switch {
 	case r.InPlace:
-		// A remount keeps each flag that it does not name.
-		options := "remount," + r.New.Options + "," + strings.Join(flagsOf(r.New.Options), ",")
-		err = run(t, "mount", "-o", options, "--", r.New.Device, r.Path)
+		err = run(t, "mount", "-o", r.remountOptions(), "--", r.New.Device, r.Path)
 	case r.Old == nil:
 		err = r.mount(t, r.New)
 	default:
@@ -50,6 +48,15 @@ func (r *remount) Perform(t change.Target) (_ change.Report, err error) {
 		err = fmt.Errorf("cannot change the mount at %s, so fstab is as it was: %w", r.Path, err)
 	}
 	return change.Report{}, err
+}
+
+// remountOptions spells out the defaults, since a remount keeps each flag that it does not name.
+func (r *remount) remountOptions() string {
+	options := slices.Concat([]string{"remount", r.New.Options}, flagsOf(r.New.Options))
+	if r.Old.has("noatime") && !r.New.has("noatime") && !r.New.has("strictatime") {
+		options = append(options, "relatime")
+	}
+	return strings.Join(options, ",")
 }
 
 func (r *remount) mount(t change.Target, e *entry) error {
@@ -76,11 +83,16 @@ func (r *remount) Observe(q *host.Query, _ change.Revert) { table.Ask(q, "") }
 
 // shows reports whether the mount point has one side of the step.
 func (r *remount) shows(s *host.State, now *live, side *entry) (bool, error) {
-	if now == nil || side == nil {
+	switch {
+	case now == nil || side == nil:
 		return now == nil && side == nil, nil
+	case r.InPlace && side == r.Old:
+		// The kernel spelt these options, so each can be compared.
+		missing := func(option string) bool { return option != "bind" && !now.has(option) }
+		return slices.Equal(flagsOf(now.Options), flagsOf(side.Options)) && !slices.ContainsFunc(strings.Split(side.Options, ","), missing), nil
 	}
 	same, err := now.isOf(s, *side)
-	return (same || r.InPlace) && now.hasOptions(side.Options) && (side != r.Old || !r.InPlace || slices.Equal(flagsOf(now.Options), flagsOf(side.Options))), err
+	return (same || r.InPlace) && now.hasOptions(side.Options), err
 }
 
 func (r *remount) Reverse(s *host.State, how change.Revert) (change.Reversal, error) {

@@ -1,6 +1,7 @@
 package sysctl
 
 import (
+	"errors"
 	"fmt"
 	"maps"
 	"path"
@@ -17,7 +18,7 @@ import (
 // confFile is one of the files that systemd reads at boot.
 type confFile struct{ path, text string }
 
-// configuration asks for all those files, in the order in which they are applied. Its only key is "".
+// configuration asks for all those files, in no order. Its only key is "".
 var configuration = &host.Probe[[]confFile]{
 	Script:     readScript,
 	ReadsFiles: true,
@@ -29,11 +30,7 @@ var configuration = &host.Probe[[]confFile]{
 			p, text, _ := strings.Cut(string(part.Data), "\x00")
 			byName[path.Base(p)] = confFile{p, text}
 		}
-		var files []confFile
-		for _, name := range slices.Sorted(maps.Keys(byName)) {
-			files = append(files, byName[name])
-		}
-		answer("", files, nil)
+		answer("", slices.Collect(maps.Values(byName)), nil)
 	},
 }
 
@@ -55,28 +52,55 @@ type boot struct {
 
 // override returns the later file that has the last word, if that is another value.
 func (b boot) override(s *host.State) (where string, to setting, err error) {
-	files, err := configuration.Get(s, "")
+	files, err := b.laterFiles(s)
 	if err != nil {
 		return "", "", err
 	}
-	for _, f := range slices.Backward(files) {
-		if path.Base(f.path) <= path.Base(b.own.Path) || lastAssignment(f.text, b.Name) == nil {
-			continue
+	for _, name := range slices.Backward(slices.Sorted(maps.Keys(files))) {
+		f := files[name]
+		last := lastAssignment(f.text, b.Name)
+		if last != nil && !last.means(b.Value) {
+			// An earlier resource of a plan may be about to mend that file.
+			if f, err = predicted(s, f); err != nil {
+				return "", "", err
+			}
+			last = lastAssignment(f.text, b.Name)
 		}
-		if *lastAssignment(f.text, b.Name) == b.Value {
+		if last != nil && last.means(b.Value) {
 			break
-		}
-		// An earlier resource of a plan may be about to mend that file.
-		if f, err = predicted(s, f); err != nil {
-			return "", "", err
-		}
-		if last := lastAssignment(f.text, b.Name); last != nil && *last != b.Value {
-			return f.path, *last, nil
 		} else if last != nil {
-			break
+			return f.path, *last, nil
 		}
 	}
 	return "", "", nil
+}
+
+// laterFiles returns by name the files that are read after this resource's own, with those that earlier resources are about to write.
+// Sinter's other files are left out, since each holds only its own setting.
+func (b boot) laterFiles(s *host.State) (map[string]confFile, error) {
+	observed, err := configuration.Get(s, "")
+	if err != nil {
+		return nil, err
+	}
+	isLater := func(p string) bool { return path.Base(p) > path.Base(b.own.Path) && !strings.HasPrefix(p, ownPrefix) }
+	files := map[string]confFile{}
+	for _, f := range observed {
+		if isLater(f.path) {
+			files[path.Base(f.path)] = f
+		}
+	}
+	for _, e := range s.PredictedWithin(confDir) {
+		if e.Dir() != confDir || path.Ext(e.Path) != ".conf" || !isLater(e.Path) {
+			continue
+		}
+		// Content that a plan does not hold, as of a tree's file, is left for the apply to judge.
+		if f, err := predicted(s, confFile{path: e.Path}); errors.Is(err, host.ErrUnobserved) {
+			return nil, err
+		} else if err == nil && e.Exists() {
+			files[e.Name()] = f
+		}
+	}
+	return files, nil
 }
 
 // predicted returns a file as the state has it, through one link such as that to /etc/sysctl.conf.

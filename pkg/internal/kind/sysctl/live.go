@@ -57,7 +57,7 @@ func (l Live) Compare(s *host.State) (c kind.Comparison, err error) {
 	case err != nil:
 	case now == nil:
 		c.Differ(l.Dimension, "no such setting", l.Value)
-	case string(*now) != l.Value:
+	case !setting(l.Value).means(*now):
 		c.Differ(l.Dimension, string(*now), l.Value)
 	}
 	return c, err
@@ -84,7 +84,7 @@ type write struct {
 func (w *write) Predict(s *host.State) { running.Predict(s, string(w.Name), &w.New) }
 
 func (w *write) Perform(t change.Target) (change.Report, error) {
-	reply, err := t.Call(writeScript, shell.Request{Function: "sysctl_write", Args: []string{string(w.Name), string(w.New)}})()
+	reply, err := t.Call(writeScript, shell.Request{Function: "sysctl_write", Args: []string{string(w.Name), string(w.New), string(w.Old)}})()
 	if err == nil && reply.Status != 0 {
 		err = change.Untouched(fmt.Errorf("%s (it takes --sudo, a writable /proc/sys and a value that the kernel accepts)", shell.Cause(reply.Text(""))))
 	}
@@ -108,7 +108,7 @@ func (w *write) Reverse(s *host.State, r change.Revert) (change.Reversal, error)
 	case err != nil || now == nil || *now == w.Old:
 		return change.Reversal{}, err
 	// Just after the apply, another value is the kernel's own spelling of what was written.
-	case *now != w.New && !r.Force && !r.Immediate:
+	case !w.New.means(*now) && !r.Force && !r.Immediate:
 		return change.Reversal{}, fmt.Errorf("cannot revert %s: %w (revert --force restores it)", w.Name, change.ErrChangedSince)
 	}
 	return change.Reversal{

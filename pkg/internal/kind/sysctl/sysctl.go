@@ -4,6 +4,7 @@ package sysctl
 import (
 	"errors"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/sinter/sinter/pkg/internal/kind"
@@ -68,6 +69,18 @@ func (s *setting) ParseField(text string) error {
 
 func settingOf(text string) setting { return setting(strings.Join(strings.Fields(text), " ")) }
 
+// means reports whether writing s gives the other value. The kernel reads 0x10, and prints 16.
+func (s setting) means(other setting) bool {
+	decimal := func(word string) string {
+		digits, hex := strings.CutPrefix(word, "0x")
+		if n, err := strconv.ParseUint(digits, 16, 64); hex && err == nil {
+			return strconv.FormatUint(n, 10)
+		}
+		return word
+	}
+	return slices.EqualFunc(strings.Fields(string(s)), strings.Fields(string(other)), func(a, b string) bool { return decimal(a) == decimal(b) })
+}
+
 func (s *spec) Check(with value.Value) error {
 	if v, _ := with.Get("value"); v.Kind == value.Bool {
 		return diag.Errorf(v.At, "the kernel knows no true or false: write 1 or 0")
@@ -75,10 +88,15 @@ func (s *spec) Check(with value.Value) error {
 	return s.Needs(with, "a sysctl", "value")
 }
 
+const (
+	confDir   = "/etc/sysctl.d"
+	ownPrefix = confDir + "/90-sinter-"
+)
+
 // file is what systemd reads at boot.
 func (s *spec) file() file.Managed {
 	return file.Managed{
-		Path: "/etc/sysctl.d/90-sinter-" + strings.ReplaceAll(s.Name.String(), "/", "_") + ".conf", Absent: s.Absent(), Parents: true,
+		Path: ownPrefix + strings.ReplaceAll(s.Name.String(), "/", "_") + ".conf", Absent: s.Absent(), Parents: true,
 		Content: change.Bytes([]byte(s.Name.String() + " = " + string(s.Value) + "\n")),
 	}
 }
@@ -102,5 +120,5 @@ func (s *spec) Bind(in kind.Inputs) (kind.Resource, error) {
 	if atBoot.own.Sensitive = in.Sensitive(); s.Absent() {
 		return atBoot, nil
 	}
-	return kind.Parts{Live{string(s.Name), string(s.Value), "value"}, atBoot}, nil
+	return kind.Parts{Live{Name: string(s.Name), Value: string(s.Value), Dimension: "value"}, atBoot}, nil
 }
