@@ -20,7 +20,8 @@ import (
 // if a sensitive value that they refer to is not as resolve read it.
 func Compile(files *document.Files, records Records) (*Program, error) {
 	c := newCompiler()
-	c.static.inventory, c.program.inventory = records.Inventory, records.Inventory
+	c.static.inventory = records.Inventory.open()
+	c.program.inventory = c.static.inventory
 	d := newDecoder(files, c.static)
 	if records.Vars != nil {
 		c.readVars(d, c.root, records.Vars)

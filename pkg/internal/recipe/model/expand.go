@@ -56,7 +56,7 @@ func Expand(recipe *Recipe, overrides []Override) (*Expansion, error) {
 func ExpandWith(recipe *Recipe, overrides []Override, inventory InventoryView) (*Expansion, error) {
 	attempt := func(postpones bool) (*expander, error) {
 		e := newExpander(recipe)
-		e.static.inventory, e.postpones = inventory, postpones
+		e.static.inventory, e.postpones = inventory.open(), postpones
 		return e, e.expand(overrides)
 	}
 	e, err := attempt(inventory.Inventory != nil && !inventory.Thorough)

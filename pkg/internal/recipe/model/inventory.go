@@ -73,6 +73,17 @@ func hostEntry(host stream.InventoryHost, recipe string) (value.Value, error) {
 	return entry, err
 }
 
+// hostInventory is a view with the values that expressions get of it, which are too large to build for each.
+type hostInventory struct {
+	InventoryView
+	// In own, all but the host's own entry is unknown.
+	whole, own value.Value
+}
+
+var unknownInventory = InventoryView{}.open()
+
+func (v InventoryView) open() *hostInventory { return &hostInventory{v, v.value(true), v.value(false)} }
+
 // value returns what the name inventory stands for. Without others, only the host's own entry is known.
 func (v InventoryView) value(others bool) value.Value {
 	groups, hosts, own, listed := unknown, unknown, unknown, true
@@ -121,7 +132,7 @@ func (n *Node) namesOtherHosts(r expr.Reference) bool {
 // Working that into each host's records would make the stream, and the time to check it, grow with the square of the fleet.
 func (c *compiler) withoutOtherHosts(n *Node) expr.Scope {
 	scope := c.static.of(n)
-	scope.Inventory = c.static.inventory.value(false)
+	scope.Inventory = c.static.inventory.own
 	if n.scope.hasOtherHosts {
 		scope.Vars.Fields = slices.Clone(scope.Vars.Fields)
 		for i, f := range scope.Vars.Fields {

@@ -35,7 +35,7 @@ type Program struct {
 	pins     map[string]stream.File
 	store    *pin.Store
 
-	inventory InventoryView
+	inventory *hostInventory
 	// commits holds, by label, what resolve found for each git source.
 	commits map[string]stream.Commit
 }

@@ -105,14 +105,14 @@ func (n *Node) guards() []*Node {
 // environment is what is known at one time: before connecting, or on a host.
 type environment struct {
 	facts     value.Value
-	inventory InventoryView
+	inventory *hostInventory
 	// vars holds the scopes in which a late var may have become known.
 	vars    map[*scope]value.Value
 	results map[*Node]value.Value
 }
 
 // beforeConnecting returns the environment in which nothing of a host is known.
-func beforeConnecting() environment { return environment{facts: facts.Unknown()} }
+func beforeConnecting() environment { return environment{facts: facts.Unknown(), inventory: unknownInventory} }
 
 // of returns what a node's expressions see. Every expression of the package is evaluated in such a scope.
 func (e environment) of(n *Node) expr.Scope {
@@ -132,7 +132,7 @@ func (e environment) of(n *Node) expr.Scope {
 	if !own {
 		vars = n.scope.vars
 	}
-	return expr.Scope{Vars: vars, VarKinds: n.scope.kinds, Item: n.item.get(), Facts: e.facts, Registers: registers, Inventory: e.inventory.value(true), Exports: e.inventory.exports()}
+	return expr.Scope{Vars: vars, VarKinds: n.scope.kinds, Item: n.item.get(), Facts: e.facts, Registers: registers, Inventory: e.inventory.whole, Exports: e.inventory.exports()}
 }
 
 // openScope adds the scope that a use opens.

@@ -72,7 +72,9 @@ func (s *State) walk(q pathQuestion, g *gaps) (Place, error) {
 		g.guess("/", elements(q.path), q)
 		return Place{}, ErrUnobserved
 	}
-	trail := []Place{{Entry: root, Parent: root}}
+	// Places are large, and each resource asks several times, so a path of the usual depth keeps them off the heap.
+	const usualDepth = 8
+	trail := append(make([]Place, 0, usualDepth), Place{Entry: root, Parent: root})
 	rest, links := elements(q.path), 0
 	for len(rest) > 0 {
 		dir, name := trail[len(trail)-1], rest[0]
