@@ -133,6 +133,7 @@ func (l loader) loadPart(path string, doc value.Value, name string) (*part, erro
 	if err != nil {
 		return nil, err
 	}
+	l.files.Forget(path)
 	if name != "" {
 		loaded.Name = name
 	}

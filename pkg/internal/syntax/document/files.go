@@ -30,6 +30,9 @@ func (f *Files) Load(path string) (value.Value, error) {
 	return load.(func() (value.Value, error))()
 }
 
+// Forget frees a document that its reader has taken all it needs from. Loading it again would read the file anew.
+func (f *Files) Forget(path string) { f.loaders.Delete(path) }
+
 // Modified returns a file's modification time as it was when first loaded or asked about, or zero if it has none.
 func (f *Files) Modified(path string) time.Time {
 	path, _ = filepath.Abs(path)
