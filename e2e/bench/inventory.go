@@ -25,11 +25,33 @@ resources:
 
 const backendsTemplate = "{% for h in inventory.groups.web %}server {{ h.name }} {{ h.address }} weight {{ h.vars.weight }}\n{% endfor %}"
 
-// inventoryData measures all that comes before the first connection, for a recipe
-// that names the inventory. It leaves out ssh -G, whose cost would hide the rest.
+// balancerRecipe targets all hosts. One of them has a resource for each, and a condition goes through them all.
+const balancerRecipe = `version: 1
+targets: {groups: [web]}
+exports: [weight]
+vars: {weight: 1}
+resources:
+  - id: backend
+    type: file
+    when: inventory.host.name == inventory.groups.web[0].name
+    loop: "{{ inventory.groups.web }}"
+    with: {path: "/srv/{{ item.name }}", content: "{{ item.address }} {{ item.vars.weight }}"}
+  - id: weighted
+    type: file
+    when: inventory.groups.web | map(attribute='vars.weight') | max > 1
+    with: {path: /srv/weight, content: "{{ vars.weight }}"}
+`
+
 func (b *bench) inventoryData() {
 	write(b.dir, "peers/backends.j2", backendsTemplate)
-	recipe, resolved := write(b.dir, "peers/recipe.yaml", peersRecipe), filepath.Join(b.dir, "peers/resolved.ndjson")
+	b.beforeConnecting("200 hosts that each list all", peersRecipe)
+	b.beforeConnecting("200 hosts of which one loops over all", balancerRecipe)
+}
+
+// beforeConnecting measures all that comes before the first connection, for a recipe
+// that names the inventory. It leaves out ssh -G, whose cost would hide the rest.
+func (b *bench) beforeConnecting(name, text string) {
+	recipe, resolved := write(b.dir, "peers/recipe.yaml", text), filepath.Join(b.dir, "peers/resolved.ndjson")
 	var resolve, checked growthRow
 	var size [2]int
 	b.inTurns(b.slowRuns(), 200, func(i, n int) {
@@ -43,11 +65,11 @@ func (b *bench) inventoryData() {
 		size[i] = int(must(os.Stat(resolved)).Size())
 		checked[i] = append(checked[i], b.checkOnly(resolved, names[n-1]))
 	})
-	b.recordGrowth("200 hosts that each list all, resolve", resolve)
-	b.recordGrowth("200 hosts that each list all, the host stage's check", checked)
-	b.recordAmount("200 hosts that each list all, memory of resolve", resolve[0].median().memory*1024, resolve[1].median().memory*1024)
-	b.recordAmount("200 hosts that each list all, memory of the check", checked[0].median().memory*1024, checked[1].median().memory*1024)
-	b.recordAmount("200 hosts that each list all, stream", size[0], size[1])
+	b.recordGrowth(name+", resolve", resolve)
+	b.recordGrowth(name+", the host stage's check", checked)
+	b.recordAmount(name+", memory of resolve", resolve[0].median().memory*1024, resolve[1].median().memory*1024)
+	b.recordAmount(name+", memory of the check", checked[0].median().memory*1024, checked[1].median().memory*1024)
+	b.recordAmount(name+", stream", size[0], size[1])
 }
 
 // checkOnly times a host stage that checks every execution and then refuses the last one, so that it contacts no host.

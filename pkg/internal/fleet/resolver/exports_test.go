@@ -61,3 +61,29 @@ func TestTheStreamGrowsWithTheFleetAndNotWithItsSquare(t *testing.T) {
 		t.Error("identifiers and a host's own data are not filled in")
 	}
 }
+
+func TestASkippedLoopOverAGroupNamesItsPathsOnlyForAPurgeInTheBundle(t *testing.T) {
+	t.Chdir(t.TempDir())
+	const head = "version: 1\ntargets: {groups: [web]}\nresources:\n"
+	for field, want := range map[string]bool{"purge": true, "parents": false} {
+		for name, text := range map[string]string{
+			"hosts.yaml":  "hosts: {web1: {}, web2: {}}\ngroups: {web: {hosts: [web1, web2]}}",
+			"bundle.yaml": "version: 1\nrecipes: [loop.yaml, other.yaml]",
+			"loop.yaml":   head + `- {id: a, type: file, when: "'lb' in inventory.host.groups", loop: "{{ inventory.groups.web }}", with: {path: "/srv/{{ item.name }}"}}`,
+			"other.yaml":  head + "- {id: a, use: part.yaml}",
+			"part.yaml":   "version: 1\nresources: [{id: a, type: directory, with: {path: /srv, " + field + ": true}}]",
+		} {
+			if err := os.WriteFile(name, []byte(text), 0o600); err != nil {
+				t.Fatal(err)
+			}
+		}
+		var out bytes.Buffer
+		request := Request{Target: usage.Target{Inventory: "hosts.yaml", NoSSHConfig: true}, Operands: []string{"bundle.yaml"}, Unsaved: true}
+		if err := Resolve(context.Background(), request, stream.NewWriter(&out).Write); err != nil {
+			t.Fatal(err)
+		}
+		if strings.Contains(out.String(), `"/srv/web2"`) != want {
+			t.Errorf("beside %s, the stream is:\n%s", field, &out)
+		}
+	}
+}

@@ -104,7 +104,19 @@ func (l loader) load(path string) (*work, error) {
 		p, err := l.loadPart(entry.Path, doc, entry.Name)
 		w.parts, problems = append(w.parts, p), append(problems, diag.Place(entry.At, err))
 	}
-	return w, errors.Join(problems...)
+	if err := errors.Join(problems...); err != nil {
+		return w, err
+	}
+	w.notePurges()
+	return w, nil
+}
+
+// notePurges tells each recipe whether another must know all the paths that it names.
+func (w *work) notePurges() {
+	purging := slices.DeleteFunc(slices.Clone(w.parts), func(p *part) bool { return !p.recipe.SparesNamed() })
+	for _, p := range w.parts {
+		p.recipe.BesidePurge = len(purging) > 1 || len(purging) == 1 && purging[0] != p
+	}
 }
 
 // isStream reports whether a file starts as the stages' output does.

@@ -58,7 +58,7 @@ func (c *compiler) check(d *draft) error {
 	scope := c.static.of(d.Node)
 	if d.off = d.scope.off; conditionErr == nil && d.hasWhen() && !d.off {
 		var holds value.Value
-		holds, conditionErr = expr.Condition(d.when.get(), scope)
+		holds, conditionErr = c.static.inventory.condition(d.when.get(), scope)
 		d.off = conditionErr == nil && holds.Kind == value.Bool && !holds.IsTrue()
 	}
 
@@ -78,7 +78,7 @@ func (c *compiler) checkGuards(d *draft) {
 		guard.Sensitive = guard.when.get().HasSensitive()
 		err := c.checkNames(guard, whenMember, guard.when.get())
 		if err == nil && !guard.scope.off {
-			_, err = expr.Condition(guard.when.get(), c.static.of(guard))
+			_, err = c.static.inventory.condition(guard.when.get(), c.static.of(guard))
 		}
 		if err != nil {
 			c.reportIn(guard.scope, about(guard.at, fmt.Sprintf("the use %q", guard.Label()), err))

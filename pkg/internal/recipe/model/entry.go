@@ -26,6 +26,10 @@ func (e *expander) expandResource(u *unit, declared *Resource) {
 		expandItem(u, declared, declared.LoopIndex, value.Value{})
 		return
 	}
+	if e.mayFold(u, declared) {
+		e.fold(u, declared, expandItem)
+		return
+	}
 	list, err := e.loop(u.scope, declared)
 	if e.reportIn(u.scope, err); len(list.Items) == 0 {
 		e.expandNothing(u, declared)
@@ -40,7 +44,7 @@ func (e *expander) loop(s *scope, declared *Resource) (value.Value, error) {
 	if err := e.checkNames(user, member, declared.Loop.get()); err != nil {
 		return value.Value{}, err
 	}
-	list, err := interpolate(member, declared.Loop.get(), e.static.of(user))
+	list, err := e.static.inventory.interpolate(declared.Loop.get(), e.static.of(user))
 	switch {
 	case err != nil:
 		return value.Value{}, err

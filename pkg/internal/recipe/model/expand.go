@@ -23,6 +23,9 @@ type expander struct {
 	missing []Var
 	// trial says that a component is being checked by itself, and so may notify handlers that are not there.
 	trial bool
+	// folds allows [expander.fold], and folded holds the resources that it has made.
+	folds, hasFolded bool
+	folded           []*draft
 
 	// handlerPlaces holds where each handler is written, and handlerNames the ids that each scope declares.
 	handlerPlaces map[*Handler]*Place
@@ -54,14 +57,19 @@ func Expand(recipe *Recipe, overrides []Override) (*Expansion, error) {
 
 // ExpandWith is [Expand] for a host of an inventory.
 func ExpandWith(recipe *Recipe, overrides []Override, inventory InventoryView) (*Expansion, error) {
-	attempt := func(postpones bool) (*expander, error) {
+	attempt := func(postpones, folds bool) (*expander, error) {
 		e := newExpander(recipe)
-		e.static.inventory, e.postpones = inventory.open(), postpones
+		e.static.inventory, e.postpones, e.folds = inventory.open(), postpones, folds
 		return e, e.expand(overrides)
 	}
-	e, err := attempt(inventory.Inventory != nil && !inventory.Thorough)
+	known := inventory.Inventory != nil
+	folds := known && !recipe.BesidePurge
+	e, err := attempt(known && !inventory.Thorough, folds)
 	if e.postpones && (err != nil || e.needsPostponed) {
-		e, err = attempt(false)
+		e, err = attempt(false, folds)
+	}
+	if e.missesItems() {
+		e, err = attempt(false, false)
 	}
 	if err != nil {
 		return nil, err

@@ -5,17 +5,20 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/sinter/sinter/pkg/internal/lang/expr"
 	"github.com/sinter/sinter/pkg/internal/syntax/value"
 	"github.com/sinter/sinter/pkg/stream"
 )
 
-// Inventory is what one recipe's expressions can read of the inventory. All hosts share it, and nothing changes it.
+// Inventory is what one recipe's expressions can read of the inventory. All hosts share it.
 type Inventory struct {
 	groups, hosts value.Value
 	byName        map[string]value.Value
 	exports       []string
+	// results is kept by [Inventory.once].
+	results sync.Map // expression → func() (value.Value, error)
 }
 
 // InventoryView is an [Inventory] as one host sees it. In the zero value it is unknown.

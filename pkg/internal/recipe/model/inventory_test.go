@@ -10,16 +10,22 @@ import (
 	"github.com/sinter/sinter/pkg/stream"
 )
 
+// twoWebHosts returns the view that web1 has of itself and web2.
+func (f folder) twoWebHosts(thorough bool) model.InventoryView {
+	f.Helper()
+	web := []string{"web"}
+	inv, err := model.NewInventory(&stream.Inventory{Groups: web, Hosts: []stream.InventoryHost{{Name: "web1", Groups: web}, {Name: "web2", Groups: web}}}, "r")
+	f.must(err)
+	return model.InventoryView{Inventory: inv, Host: "web1", Thorough: thorough}
+}
+
 // expandInFleet returns the records of a recipe for one of two web hosts, as text.
 func (f folder) expandInFleet(text string, thorough bool) (string, error) {
 	f.Helper()
 	f.write("r.yaml", "version: 1\n"+text)
 	r, err := recipe.Load(new(document.Files), "r.yaml")
 	f.must(err)
-	web := []string{"web"}
-	inv, err := model.NewInventory(&stream.Inventory{Groups: web, Hosts: []stream.InventoryHost{{Name: "web1", Groups: web}, {Name: "web2", Groups: web}}}, "r")
-	f.must(err)
-	x, err := model.ExpandWith(r, nil, model.InventoryView{Inventory: inv, Host: "web1", Thorough: thorough})
+	x, err := model.ExpandWith(r, nil, f.twoWebHosts(thorough))
 	if err != nil {
 		return "", err
 	}

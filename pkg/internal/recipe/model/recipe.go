@@ -31,6 +31,8 @@ type Recipe struct {
 	Exports []value.Value
 	// Bundle is the path of the bundle that lists the recipe, if one does.
 	Bundle string
+	// BesidePurge says that another recipe of the bundle [Recipe.SparesNamed].
+	BesidePurge bool
 	// Confined says that the recipe may read no file of the controller.
 	Confined bool
 	// Problems holds the faults that the loader could read past. [Expand]

@@ -1,6 +1,7 @@
 package model
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -48,7 +49,7 @@ func NewRun(p *Program, host facts.Facts, sources Sources) *Run {
 }
 
 func newRun(p *Program, hostFacts value.Value, sources Sources) *Run {
-	env := environment{facts: hostFacts, inventory: p.inventory, vars: map[*scope]value.Value{}, results: map[*Node]value.Value{}}
+	env := environment{facts: hostFacts, inventory: cmp.Or(p.inventory, unknownInventory), vars: map[*scope]value.Value{}, results: map[*Node]value.Value{}}
 	for _, s := range p.scopes {
 		if s.hasLate {
 			env.vars[s] = value.MapOf(slices.Clone(s.vars.Fields)...)
@@ -74,7 +75,7 @@ func (r *Run) Condition(n *Node) (value.Value, error) {
 		err := r.prepareAll(guarded.scope, guarded.when.get(), true, false)
 		var holds value.Value
 		if err == nil {
-			holds, err = expr.Condition(guarded.when.get(), r.env.of(guarded))
+			holds, err = r.env.inventory.condition(guarded.when.get(), r.env.of(guarded))
 		}
 		switch {
 		case err != nil && all.Kind == value.Unknown:

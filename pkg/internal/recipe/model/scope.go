@@ -112,7 +112,9 @@ type environment struct {
 }
 
 // beforeConnecting returns the environment in which nothing of a host is known.
-func beforeConnecting() environment { return environment{facts: facts.Unknown(), inventory: unknownInventory} }
+func beforeConnecting() environment {
+	return environment{facts: facts.Unknown(), inventory: unknownInventory}
+}
 
 // of returns what a node's expressions see. Every expression of the package is evaluated in such a scope.
 func (e environment) of(n *Node) expr.Scope {
@@ -152,15 +154,20 @@ func (c *compiler) openScope(use *Node) *scope {
 	}
 	c.countBytes(use.at, value.ListOf(value.Text(use.ID), use.item.get()))
 	if use.hasWhen() && !s.off {
-		// The condition is checked with each resource, when the registers that it may read are known.
-		before := c.static.of(use)
-		before.Registers = unknown
-		holds, err := expr.Condition(use.when.get(), before)
-		s.off = err == nil && holds.Kind == value.Bool && !holds.IsTrue()
+		s.off = c.isOff(use)
 	}
 	c.scopes[s.address], c.program.scopes = s, append(c.program.scopes, s)
 	c.declareUse(use)
 	return s
+}
+
+// isOff reports whether an entry's condition is false whatever the facts and the registers.
+// The condition is checked with each resource, when the registers that it may read are known.
+func (c *compiler) isOff(entry *Node) bool {
+	before := c.static.of(entry)
+	before.Registers = unknown
+	holds, err := c.static.inventory.condition(entry.when.get(), before)
+	return err == nil && holds.Kind == value.Bool && !holds.IsTrue()
 }
 
 // scopeOf returns the scope that a full id lies in.

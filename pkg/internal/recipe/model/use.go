@@ -61,7 +61,7 @@ func (e *expander) expandUse(caller *unit, declared *Resource, index *int, item 
 	u.record = &stream.Vars{Scope: string(u.address), Origin: use.Origin, When: e.conceal(&declared.Place, "/when", condition(use.when.get()))}
 	// The item may be where the value of a sensitive input is written.
 	hidden := guard.Sensitive || slices.ContainsFunc(u.recipe.Vars, func(v Var) bool {
-		return v.Sensitive && slices.ContainsFunc(expr.References(u.given[v.Name], false), func(r expr.Reference) bool { return r.Root == "item" })
+		return v.Sensitive && namesItem(u.given[v.Name])
 	})
 	u.record.Item = e.encodeItem(d, hidden)
 	e.expandUnit(u, nil)

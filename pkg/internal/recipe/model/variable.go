@@ -147,7 +147,7 @@ func (c *compiler) settle(v *variable, path []string) {
 func (v *variable) compute(env environment) (value.Value, error) {
 	written := v.expression
 	written.Sensitive = written.Sensitive || v.sensitive
-	result, err := interpolate(field.Member{}, written, env.of(v.user))
+	result, err := env.inventory.interpolate(written, env.of(v.user))
 	result.Sensitive = result.Sensitive || v.sensitive
 	switch {
 	case err != nil:
