@@ -21,7 +21,7 @@ const (
 	maxBatchEdits = 256
 )
 
-// batch holds back edits of the common sort, so that they can be staged together.
+// batch holds back edits of the common sort, so that they can be staged together. Either all are removals, or none.
 type batch struct {
 	edits []*batched
 	paths map[string]bool
@@ -50,7 +50,8 @@ func (b *batched) staged() string {
 
 func (b *batched) replacesFile() bool { return b.Content != nil && b.Old.Exists() }
 
-// mayBatch reports whether an edit makes a small file, a directory or a link, at a path that all tools print as it is.
+// mayBatch reports whether an edit makes a small file, a directory or a link, or removes a small file or a link,
+// at a path that all tools print as it is.
 func mayBatch(e *Edit) bool {
 	if p := e.Old.Path; !utf8.ValidString(p) || strings.ContainsFunc(p, func(r rune) bool { return r == '\\' || unicode.IsControl(r) }) {
 		return false
@@ -63,6 +64,9 @@ func mayBatch(e *Edit) bool {
 		return e.New.Mode&0o200 != 0
 	case "make_link":
 		return true
+	case "remove_file":
+		// Freeing a large file takes time, in which the next could change after its check.
+		return e.Old.Size <= maxBatchBytes
 	}
 	return false
 }
@@ -73,7 +77,7 @@ func (c *Changer) hold(e *Edit, ledger Ledger) func() error {
 	if e.Content != nil {
 		held.line = contentLine(e.Content.Held())
 	}
-	if b := c.batch; b.paths[e.Old.Path] || len(b.edits) == maxBatchEdits || b.bytes+len(held.line) > maxBatchBytes {
+	if !c.batch.takes(held) {
 		c.sendBatch()
 	}
 	if c.batch.paths == nil {
@@ -87,6 +91,11 @@ func (c *Changer) hold(e *Edit, ledger Ledger) func() error {
 		}
 		return c.outcome(e, held.call, nil)
 	}
+}
+
+func (b batch) takes(next *batched) bool {
+	return len(b.edits) == 0 || b.edits[0].New.Exists() == next.New.Exists() &&
+		!b.paths[next.Old.Path] && len(b.edits) < maxBatchEdits && b.bytes+len(next.line) <= maxBatchBytes
 }
 
 // contentLine spells any bytes in printable ASCII. The sign in front keeps an empty file from being an empty line.
@@ -117,6 +126,10 @@ func (c *Changer) sendBatch() {
 			request.Payload = bytes.NewReader(edits[0].Content.Held())
 		}
 		edits[0].call = c.session.Send(request)
+		return
+	}
+	if !edits[0].New.Exists() {
+		c.sendRemovals(edits)
 		return
 	}
 	nest(edits)

@@ -126,7 +126,7 @@ await_flushes() {
 	return "$unflushed"
 }
 
-# batch_edit ARG... is edit, unless the entry has landed with one before it.
+# batch_edit ARG... is edit, unless the entry has landed, or been removed, with one before it.
 batch_edit() {
 	if [ "$batch_landed" = 0 ]; then edit "$@"; else batch_landed=$((batch_landed - 1)); fi
 }
@@ -151,24 +151,39 @@ land_staged() {
 		set +f
 		IFS=$spaces
 		prepare "../$name" || return
-		move_new "./$name" "$@"
-		if [ ! -e "./$name" ] && [ ! -L "./$name" ]; then
-			for staged; do
-				if [ -e "$staged" ] || [ -L "$staged" ]; then break; fi
-				batch_landed=$((batch_landed + 1))
-			done
-			return 0
-		fi
+		until_complaint mv -i -t .. -- "./$name" "$@"
+		count_gone "$@" && return
 	fi
 	land "./$name" && batch_landed=$inside
 }
 
-# move_new PATH... moves entries up, in order, and stops at the first that fails or whose name is taken.
-# GNU's mv would go on, so it is given a pipe without a reader for its first complaint or question,
+# remove_files STAMPS PATH... is remove_file. The PATHs of the next edits go with it, if they all still have their STAMPS.
+remove_files() {
+	stamps=$1
+	shift
+	prepare "./$name" || return
+	if has_gnu_coreutils && [ "$(stat -c "${stamp_format:?}" -- "$@" 2>/dev/null)" = "$stamps" ]; then
+		until_complaint rm -f -- "./$name" "$@"
+		count_gone "$@" && return
+	fi
+	remove_file
+}
+
+# count_gone PATH... fails if this edit's own entry is still here. Otherwise it notes how many of the next have gone with it.
+count_gone() {
+	[ ! -e "./$name" ] && [ ! -L "./$name" ] || return
+	for next; do
+		if [ -e "$next" ] || [ -L "$next" ]; then break; fi
+		batch_landed=$((batch_landed + 1))
+	done
+}
+
+# until_complaint PROGRAM ARG... stops mv or rm at the first path that fails, or whose name is taken.
+# GNU's would go on, so it is given a pipe without a reader for its first complaint or question,
 # and dies of that. The loop waits for the reader to go, and proves that such a write is fatal here.
-move_new() {
+until_complaint() {
 	{
 		(while echo; do :; done)
-		[ $? = 141 ] && exec mv -i -t .. -- "$@" 2>&1
+		[ $? = 141 ] && exec "$@" 2>&1
 	} </dev/null 2>/dev/null | true
 }

@@ -9,18 +9,26 @@ import (
 // minFollowers is how many renames must be saved to pay for the processes that move entries together.
 const minFollowers = 4
 
-// mayLandWith returns the next edits for as long as they fit, are new, and need nothing on the disk that the first does not.
-func mayLandWith(first *batched, next []*batched, fits func(*batched) bool) []*batched {
-	if first.Old.Exists() || first.ledger.Undo != "" {
+// mayGoWith returns the next edits for as long as they fit, and need nothing on the disk that the first does not.
+func mayGoWith(first *batched, next []*batched, fits func(*batched) bool) []*batched {
+	if first.ledger.Undo != "" {
 		return nil
 	}
 	end := slices.IndexFunc(next, func(b *batched) bool {
-		return !fits(b) || b.Old.Exists() || b.ledger.Undo != "" || len(b.ledger.Debts) > 0 && !slices.Equal(b.ledger.Debts, first.ledger.Debts)
+		return !fits(b) || b.ledger.Undo != "" || len(b.ledger.Debts) > 0 && !slices.Equal(b.ledger.Debts, first.ledger.Debts)
 	})
 	if end < 0 {
 		return next
 	}
 	return next[:end]
+}
+
+// mayLandWith is [mayGoWith] for entries that are all new.
+func mayLandWith(first *batched, next []*batched, fits func(*batched) bool) []*batched {
+	if first.Old.Exists() {
+		return nil
+	}
+	return mayGoWith(first, next, func(b *batched) bool { return fits(b) && !b.Old.Exists() })
 }
 
 // nest finds the new directories that the very next edits fill. Those are staged inside, and one rename lands them all or none.

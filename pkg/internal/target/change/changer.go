@@ -45,7 +45,7 @@ func Scripts() []string {
 func Tools() []string {
 	return []string{
 		"base64", "chmod", "chown", "cp", "env", "flock", "head", "ln", "ls", "mkdir", "mv",
-		"rm", "rmdir", "sed", "setsid", "sleep", "stdbuf", "sync", "tail", "timeout",
+		"rm", "rmdir", "sed", "setsid", "sleep", "stdbuf", "sync", "timeout",
 	}
 }
 

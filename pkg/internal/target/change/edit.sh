@@ -59,7 +59,8 @@ prepare() {
 	[ -z "$debts" ] || owe $debts || return 80
 }
 
-# enter_stage moves into the private directory, and makes it on first use.
+# enter_stage [SHELTERED] moves into the private directory, and makes it on first use.
+# SHELTERED says that no other account controls a name on the way to it.
 enter_stage() {
 	fresh=''
 	if [ ! -d "$stage" ]; then
@@ -71,7 +72,7 @@ enter_stage() {
 	[ -O . ] || return 77
 	# Whoever owns the directory above could give this one's name to another of ours, which would lack the file.
 	if [ -n "$fresh" ]; then
-		make_private && true >"${stage#.}"
+		make_private "${1:-}" && true >"${stage#.}"
 	else
 		[ ! -L "${stage#.}" ] && [ -O "${stage#.}" ] || return 77
 	fi
@@ -84,10 +85,12 @@ note_stage() {
 	stages="$stages \"\$stage_$stage_count\""
 }
 
-# make_private closes the new directory that we are in, and fails if anyone got in first.
+# make_private SHELTERED closes the new directory that we are in, and fails if anyone got in first.
 # Under a default ACL, the mkdir of uutils grants what the ACL does, whatever mode it is given.
 make_private() {
-	case $(stat -c %a .) in 700 | 2700) ;; *) chmod go= . || return ;; esac
+	if [ -z "$1" ] || ! has_gnu_coreutils; then
+		case $(stat -c %a .) in 700 | 2700) ;; *) chmod go= . || return ;; esac
+	fi
 	for planted in * .[!.]* ..?*; do
 		[ ! -e "$planted" ] && [ ! -L "$planted" ] || return 77
 	done
@@ -145,9 +148,9 @@ write_and_follow() {
 	wait
 }
 
-# put DIGEST OWNER MODE BESIDE [RUN ARGUMENTS...] writes a file.
+# put DIGEST OWNER MODE SHELTERED [BESIDE RUN ARGUMENTS...] writes a file.
 put() {
-	enter_stage || return
+	enter_stage "$4" || return
 	[ -z "$stamp" ] || without_acl "./$name" || return
 	receive || return
 	# The tail of uutils can end before it has followed a large file to the end.
@@ -158,8 +161,9 @@ put() {
 	fi
 	[ -z "$2" ] || chown -- "$2" "./$name" || return
 	if [ -n "$stamp" ]; then
+		# Landing checks the old file, but another account could have swapped it back by then.
+		if [ -z "$4" ]; then as_observed "../$name"; else [ -f "../$name" ] && [ ! -L "../$name" ]; fi || return 77
 		# This carries over ACLs and extended attributes, and follows no link.
-		as_observed "../$name" || return
 		copy_file "../$name" "./$name" --attributes-only --preserve=mode,xattr || return
 		[ -f "./$name" ] && [ ! -L "./$name" ] || return 77
 		keep_label "./$name" "../$name" || return
@@ -167,7 +171,7 @@ put() {
 		label "./$name" "${dir%/}/$name" file || return
 	fi
 	choose_mode "./$name" "$3" && chmod -- "${mode:?}" "./$name" || return
-	shift 3
+	shift 4
 	if [ $# != 0 ]; then
 		validate "$@"
 	elif [ "$size" -gt "$block" ]; then

@@ -95,7 +95,7 @@ func (c *Changer) operands(e *Edit) []string {
 	owner := ownerOperand(e.New.UID, e.New.GID)
 	switch e.operation() {
 	case "put":
-		return []string{e.Content.Digest, owner, mode}
+		return []string{e.Content.Digest, owner, mode, flag(!e.Exposed)}
 	case "restore":
 		return []string{e.Saved, owner, mode}
 	case "make_directory":

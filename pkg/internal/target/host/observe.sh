@@ -175,11 +175,9 @@ peek() {
 	[ ! -f "$1/$2" ] || show "$@"
 }
 
+# accounts prints both files with one process. Tail puts each one's name before it.
 accounts() {
-	part passwd
-	cat /etc/passwd || return
-	part group
-	cat /etc/group
+	tail -n +1 /etc/passwd /etc/group
 }
 
 # directory_service DATABASE NAME... looks up accounts that are not local.

@@ -41,7 +41,7 @@ type answer func() error
 // Greeting returns the requests whose calls [Observer.Meet] needs.
 // Tools are the programs that the caller will use beyond an Observer's own.
 func Greeting(sudo bool, tools []string) []shell.Request {
-	own := []string{"cat", "dd", "id", "pathchk", "readlink", "sha256sum", "stat", "uname"}
+	own := []string{"cat", "dd", "id", "pathchk", "readlink", "sha256sum", "stat", "tail", "uname"}
 	stateDir := homeStateDir
 	if sudo {
 		stateDir = sudoStateDir

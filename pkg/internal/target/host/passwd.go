@@ -49,10 +49,11 @@ func askRemote[T any](o *Observer, database string, names []string, parse func(s
 }
 
 func (o *Observer) recordAccounts(r shell.Reply) error {
-	if r.Status != 0 {
+	passwd, group, both := strings.Cut(r.Text(""), "\n==> /etc/group <==")
+	if r.Status != 0 || !both {
 		return errors.New("cannot read /etc/passwd and /etc/group on the target: check their permissions")
 	}
-	o.state.seen.accounts = parseAccounts(r.Text("passwd"), r.Text("group"))
+	o.state.seen.accounts = parseAccounts(passwd, group)
 	return nil
 }
 
