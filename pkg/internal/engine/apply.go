@@ -213,7 +213,7 @@ func (a *applier) commit(e *entry) {
 	if e.fate == failed {
 		a.fail(n)
 		a.halted = a.halted || a.indeterminate || a.session.Err() != nil
-	} else if e.fate != blocked {
+	} else if e.fate != blocked && e.fate != skipped {
 		a.pay(a.namesPaidBy(n)...)
 	}
 	if e.result.Disposition != stream.BlockedByFailFast {

@@ -1,14 +1,12 @@
 package engine
 
 import (
-	"path"
 	"slices"
 
 	"github.com/sinter/sinter/pkg/stream"
 
 	"github.com/sinter/sinter/pkg/internal/kind"
 	"github.com/sinter/sinter/pkg/internal/recipe/model"
-	"github.com/sinter/sinter/pkg/internal/target/change"
 	"github.com/sinter/sinter/pkg/internal/target/host"
 )
 
@@ -22,6 +20,8 @@ type debts struct {
 	recorded map[string]bool
 	// causedBy lists what a change to each node makes necessary.
 	causedBy map[*model.Node][]debt
+	// onChange lists the names under which each node with on_change can be owed.
+	onChange map[*model.Node]*[]string
 }
 
 type debt struct {
@@ -29,44 +29,8 @@ type debt struct {
 	// creditor is the handler or resource that pays it, and thing what that acts on, if anything.
 	creditor string
 	thing    host.Thing
-	// former marks a name that version 1 wrote. It is still paid, but never incurred.
+	// former marks a name that version 1 wrote, or the recipe before an edit. It is still paid, but never incurred.
 	former bool
-}
-
-// onChangeDebt names what a change to cause owes to a node with on_change. Recipes in different
-// folders may share a name and their ids, and a folder differs between controllers. So what tells them
-// apart is what the cause manages or runs. The node itself may be edited, as it is after it has failed.
-func (w *walk) onChangeDebt(key string, cause *model.Node) string {
-	parts := []string{"on_change", w.Target.Recipe, key}
-	for _, c := range cause.Spec.Claims() {
-		parts = append(parts, c.Class, c.Name)
-	}
-	if imperative, is := cause.Spec.(kind.Imperative); is && !cause.Sensitive {
-		parts = append(parts, imperative.Signature()...)
-	}
-	return change.DebtName(parts...)
-}
-
-// onChangeDebts lists the names under which a node with on_change can be owed.
-func (w *walk) onChangeDebts(n *model.Node) (names []string) {
-	if !n.OnChange {
-		return nil
-	}
-	for _, cause := range ends(n, model.OnChange) {
-		for _, key := range n.Keys {
-			names = append(names, w.onChangeDebt(key, cause))
-		}
-	}
-	return append(names, w.formerOnChangeDebt(n))
-}
-
-func (w *walk) formerOnChangeDebt(n *model.Node) string {
-	return change.DebtName("resource", w.Target.Recipe, n.Label())
-}
-
-// onChangeOwed reports whether an earlier run has left the node owed.
-func (w *walk) onChangeOwed(n *model.Node) bool {
-	return slices.ContainsFunc(w.onChangeDebts(n), func(name string) bool { return w.debts.owed[name] })
 }
 
 // handler is one that the recipe declares, or the restart that a listen asks for.
@@ -83,18 +47,8 @@ type handler struct {
 	listener *model.Node
 }
 
-// debtOf returns what a change to cause owes to a handler.
-func (w *walk) debtOf(h *handler, cause *model.Node) debt {
-	d := debt{name: h.Debt, creditor: h.id, thing: h.Thing}
-	if d.name == "" {
-		// Whichever item of a looped use it comes from, the cause tells it apart.
-		d.name = w.onChangeDebt("handler "+path.Base(h.id), cause)
-	}
-	return d
-}
-
 func (w *walk) findDebts() {
-	w.debts = debts{owed: map[string]bool{}, recorded: map[string]bool{}, causedBy: map[*model.Node][]debt{}}
+	w.debts = debts{owed: map[string]bool{}, recorded: map[string]bool{}, causedBy: map[*model.Node][]debt{}, onChange: map[*model.Node]*[]string{}}
 	for _, name := range w.session.Owed {
 		w.debts.owed[name], w.debts.recorded[name] = true, true
 	}
@@ -113,14 +67,8 @@ func (w *walk) findDebts() {
 		for _, h := range n.Notify {
 			declared[h].causes = append(declared[h].causes, n)
 		}
-		for _, end := range ends(n, model.OnChange) {
-			for _, key := range n.Keys {
-				cause(debt{name: w.onChangeDebt(key, end), creditor: n.Label()}, end)
-			}
-			cause(debt{name: w.formerOnChangeDebt(n), creditor: n.Label(), former: true}, end)
-		}
 		for _, key := range n.Owes {
-			cause(debt{name: w.onChangeDebt(key, n), creditor: "a resource that this run leaves out"}, n)
+			cause(debt{name: w.iouOf(key, "", n, "").name(), creditor: "a resource that this run leaves out"}, n)
 		}
 		for _, h := range n.OwesServices {
 			cause(debt{name: h.Debt, creditor: h.Service, thing: h.Thing}, n)
@@ -139,14 +87,31 @@ func (w *walk) findDebts() {
 	for _, h := range w.handlers {
 		if h.Debt != "" {
 			h.debts = []string{h.Debt}
+			cause(debt{name: h.Debt, creditor: h.id, thing: h.Thing}, h.causes...)
 		}
-		for _, n := range h.causes {
-			d := w.debtOf(h, n)
-			if cause(d, n); h.Debt == "" {
-				h.debts = append(h.debts, d.name)
+	}
+	// A node that is skipped now may have incurred a debt, or be owed one, from when it was not.
+	var claimants []claimant
+	for _, n := range w.nodes {
+		if n.OnChange {
+			w.debts.onChange[n] = &[]string{w.version1Debt(n)}
+			claimants = append(claimants, w.resourceClaimants(n)...)
+		}
+		if n.OnChange && w.applies(n) {
+			cause(debt{name: w.version1Debt(n), creditor: n.Label(), former: true}, ends(n, model.OnChange)...)
+		}
+		for _, h := range n.Notify {
+			if declared[h].Debt == "" {
+				claimants = append(claimants, w.handlerClaimants(declared[h], h.Work, n)...)
 			}
 		}
 	}
+	for _, c := range claimants {
+		if *c.names = append(*c.names, c.name()); !c.skipped {
+			cause(debt{name: c.name(), creditor: c.label}, c.from)
+		}
+	}
+	w.debts.adopt(w.session.Owed, claimants)
 }
 
 // record notes that debts are on the target.
@@ -161,7 +126,7 @@ func (d debts) record(names []string) {
 func (w *walk) namesCausedBy(n *model.Node) (names []string) {
 	all := slices.Clone(w.debts.causedBy[n])
 	for _, other := range n.Duplicates {
-		if _, applies := slices.BinarySearchFunc(w.applicable, other.Index, byIndex); applies && other.Index > n.Index {
+		if w.applies(other) && other.Index > n.Index {
 			all = append(all, w.debts.causedBy[other]...)
 		}
 	}

@@ -169,6 +169,11 @@ func (w *walk) findApplicable() {
 	}
 }
 
+func (w *walk) applies(n *model.Node) bool {
+	_, found := slices.BinarySearchFunc(w.applicable, n.Index, byIndex)
+	return found
+}
+
 func byIndex(n *model.Node, index int) int { return n.Index - index }
 
 func isFalse(v value.Value) bool { return v.Kind == value.Bool && !v.IsTrue() }

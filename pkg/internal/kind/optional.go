@@ -33,12 +33,15 @@ type Registering interface {
 	Unexecuted() value.Value
 }
 
+// Inheriting is a Spec whose field env is laid over the recipe's, by [Inputs.Env].
+type Inheriting interface {
+	InheritsEnv()
+}
+
 // Imperative is a Spec that says what to do and not what should be, so that an audit cannot judge it.
 type Imperative interface {
 	// Unaudited says why, given the comparison if there could be one.
 	Unaudited(Comparison) string
-	// Signature tells it from others, as claims do for a resource that manages something.
-	Signature() []string
 }
 
 // Housekeeper is a Resource with work that is no change: a plan and an audit say nothing of it, and it triggers nothing.

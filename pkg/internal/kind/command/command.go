@@ -69,8 +69,8 @@ func (s *spec) Registers() string { return string(s.Register) }
 // Unexecuted implements [kind.Registering].
 func (*spec) Unexecuted() value.Value { return result(nil, false) }
 
-// Signature implements [kind.Imperative].
-func (s *spec) Signature() []string { return s.command().Argv }
+// InheritsEnv implements [kind.Inheriting].
+func (*spec) InheritsEnv() {}
 
 // Unaudited implements [kind.Imperative].
 func (s *spec) Unaudited(c kind.Comparison) string {

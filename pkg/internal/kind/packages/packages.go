@@ -147,6 +147,8 @@ func (s *spec) Observe(q *host.Query) {
 	}
 }
 
+func (*spec) InheritsEnv() {}
+
 func (s *spec) Bind(in kind.Inputs) (kind.Resource, error) {
 	env, err := in.Env(s.Env)
 	r := resource{spec: s, env: env}

@@ -47,7 +47,8 @@ func (c *compiler) check(d *draft) error {
 	}
 	d.shape = field.ShapeOf(spec)
 	d.reads = registersOf(d.Edges)
-	d.Sensitive = d.Sensitive || d.with.HasSensitive() || d.when.get().HasSensitive()
+	_, inherits := spec.(kind.Inheriting)
+	d.Sensitive = d.Sensitive || d.with.HasSensitive() || d.when.get().HasSensitive() || inherits && d.inheritsSensitiveEnv()
 
 	if !d.isHandler {
 		c.checkGuards(d)

@@ -58,11 +58,7 @@ func Compile(files *document.Files, records Records) (*Program, error) {
 	if len(c.problems) > 0 {
 		return nil, errors.Join(c.problems...)
 	}
-	for _, n := range c.program.Nodes {
-		if n.OnChange {
-			n.Keys = n.keys().list()
-		}
-	}
+	c.identifyDebtors()
 	c.program.readings = readingsOf(slices.Concat(c.drafts, c.commandDrafts()))
 	return c.program, nil
 }

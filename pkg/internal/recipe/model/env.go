@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 	"maps"
+	"slices"
 
 	"github.com/sinter/sinter/pkg/internal/kind"
 	"github.com/sinter/sinter/pkg/internal/lang/expr"
@@ -26,6 +27,28 @@ func (c *compiler) declareEnv(s *scope, written value.Value) {
 		_, err = s.evaluateEnv(c.static, func(string) {})
 	}
 	c.reportIn(s, diag.Place(written.At, err))
+	for _, f := range written.Fields {
+		sensitive := f.Value.HasSensitive()
+		eachReference(f.Value, false, func(r expr.Reference, _ diag.Position) { sensitive = sensitive || user.drawsOnSensitive(r) })
+		if sensitive {
+			s.sensitiveEnv = append(s.sensitiveEnv, f.Name)
+		}
+	}
+}
+
+// inheritsSensitiveEnv reports whether a sensitive variable reaches the node, with nothing nearer to outrank it.
+func (n *Node) inheritsSensitiveEnv() bool {
+	own, _ := n.with.Get("env")
+	nearer := []value.Value{own}
+	for s := range n.scope.outward {
+		for _, name := range s.sensitiveEnv {
+			if !slices.ContainsFunc(nearer, func(env value.Value) bool { return env.Has(name) }) {
+				return true
+			}
+		}
+		nearer = append(nearer, s.env)
+	}
+	return false
 }
 
 // encodeEnv describes a unit's environment for the stream. That of a sensitive use is only referred to.

@@ -37,3 +37,28 @@ resources:
 	}
 	f.contains(f.learned(f.compile(records)), "HIDDEN0|", "HIDDEN1|", "xHIDDEN2|")
 }
+
+func TestWhatInheritsASensitiveVariableIsSensitive(t *testing.T) {
+	f := newFolder(t)
+	f.component("plain.yaml", "resources:\n"+command("a", ""))
+	f.component("own.yaml", "env: {AUTH: none}\nresources:\n"+command("a", ""))
+	p := f.program(`vars: {token: {value: hunter22, sensitive: true}}
+env: {AUTH: "{{ vars.token }}", PLAIN: public}
+handlers: [{id: h, command: {program: /bin/true}}]
+resources:
+  - {id: inherits, type: command, with: {program: /bin/true, register: r}}
+  - {id: reads, type: file, depends_on: [inherits], with: {path: /a, content: "{{ registers.r.stdout }}"}}
+  - {id: package, type: package, with: {name: jq, state: present}}
+  - {id: outranks, type: command, with: {program: /bin/true, env: {AUTH: none}}}
+  - {id: cron, type: cron, with: {name: job, schedule: "@daily", command: /bin/true}}
+  - {id: plain, use: plain.yaml}
+  - {id: own, use: own.yaml}
+`)
+	var sensitive []string
+	for _, n := range p.AllNodes() {
+		if n.Sensitive {
+			sensitive = append(sensitive, n.ID)
+		}
+	}
+	f.equal(strings.Join(sensitive, " "), "inherits reads package plain/a h")
+}

@@ -43,6 +43,33 @@ func (n *Node) keys() keys {
 	return keys{k.exact + "[" + digest(canonical(item)) + "]", k.loose + "[" + digest(canonical(leading)) + "]"}
 }
 
+// identifyDebtors gives their Keys and their Work to the nodes and handlers that can owe or be owed.
+func (c *compiler) identifyDebtors() {
+	causes := map[*Node]bool{}
+	for _, d := range c.drafts {
+		for _, e := range d.Edges {
+			if e.Kind == OnChange {
+				causes[e.To] = true
+			}
+		}
+	}
+	for _, d := range c.drafts {
+		notifiesCommand := slices.ContainsFunc(d.Notify, func(h *Handler) bool { return h.Action == commandType })
+		if !d.OnChange && !causes[d.Node] && !notifiesCommand && d.Owes == nil {
+			continue
+		}
+		d.Keys = d.keys().list()
+		if _, imperative := d.Spec.(kind.Imperative); !d.Sensitive && (imperative || d.OnChange) {
+			d.Work = digest(c.stateIdentity(d), c.envIdentity(d.scope))
+		}
+	}
+	for _, h := range c.program.Handlers {
+		if h.Action == commandType && !h.Sensitive {
+			h.Work = c.handlerIdentity(h)
+		}
+	}
+}
+
 // distinction returns what tells a node from the others of its loop. The states that one state's `names` make have no item.
 func (n *Node) distinction() value.Value {
 	if n.State == nil || n.shape == nil {
@@ -146,8 +173,17 @@ func (c *compiler) handlerIdentity(h *Handler) string {
 		systemd.UnitName(h.Service).Full(), h.Action, strconv.FormatBool(h.Sensitive), fmt.Sprint(h.user.Retry),
 		c.identityOf(h.user, h.check), c.identityOf(h.user, h.verify), c.identityOf(h.user, h.user.with),
 	}
-	for s := range h.user.scope.outward {
-		if h.Action == commandType && s.env.Kind != value.Null {
+	if h.Action == commandType {
+		parts = append(parts, c.envIdentity(h.user.scope))
+	}
+	return digest(parts...)
+}
+
+// envIdentity does the same for the environment that a scope's commands inherit.
+func (c *compiler) envIdentity(inner *scope) string {
+	var parts []string
+	for s := range inner.outward {
+		if s.env.Kind != value.Null {
 			parts = append(parts, c.identityOf(&Node{scope: s}, s.env))
 		}
 	}

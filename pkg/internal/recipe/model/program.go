@@ -56,10 +56,12 @@ type Node struct {
 	State    *stream.State
 	// Retry is nil unless a failure is to be tried again.
 	Retry *stream.Retry
-	// Keys name a node with on_change in its debts, whatever the order of a loop's items. They may hold
+	// Keys name a node in the debts that it causes or is owed, whatever the order of a loop's items. They may hold
 	// a digest of a sensitive item, so they are never shown. Owes holds those of the resources that were
 	// left out of a partial run, and that a change to this node makes due.
 	Keys, Owes []string
+	// Work is a digest of all that such a node does, if it is owed or runs a program, and is not sensitive.
+	Work string
 	// OwesServices holds the restarts and reloads of the services that were left out, likewise.
 	OwesServices []*kind.Handler
 	// Secrets lists the age files that it needs, unless it is skipped. For a
@@ -121,6 +123,8 @@ const (
 type Handler struct {
 	ID, Service, Action string
 	Sensitive           bool
+	// Work is as that of a [Node], for a command.
+	Work string
 
 	// user has its place and its scope. For a command it is a node of that type, which is not in the order.
 	user          *Node

@@ -26,6 +26,8 @@ type scope struct {
 	kinds map[string]value.Kind
 	// env is the default environment as it is written, or null.
 	env value.Value
+	// sensitiveEnv lists the variables in it that draw on anything sensitive.
+	sensitiveEnv []string
 	// hasOtherHosts says that a var draws on the inventory's data about other hosts.
 	hasOtherHosts bool
 	// conditional says that its use or an outer one has a condition, and off that one is false on every host.
