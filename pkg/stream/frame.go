@@ -143,4 +143,6 @@ type Targets struct {
 // Journal marks a stream as the journal of an apply: its targets hold undo records.
 type Journal struct {
 	Version int `json:"version"`
+	// Public says that the apply knew no sensitive value, so that its revert may show what programs print.
+	Public bool `json:"public,omitempty"`
 }

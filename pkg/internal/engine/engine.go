@@ -36,6 +36,8 @@ type Job struct {
 	// Secrets is shared by all jobs of a run, and History by those of one host. Either may be nil.
 	Secrets *redact.Secrets
 	History *History
+	// Uninformed says that there may be sensitive values that Secrets lacks, as in a revert. What programs print is then withheld.
+	Uninformed bool
 	// HideContent keeps what is in the host's files out of every record.
 	HideContent bool
 	// Diff makes an audit show how content differs, where it is not sensitive.
@@ -91,6 +93,9 @@ func newExecution(ctx context.Context, job Job) *execution {
 func (x *execution) connect(write bool) (err error) {
 	progress := x.startStage("connect", uncounted)
 	opening := target.Opening{Write: write, Checks: x.RunChecks, Ask: x.askFirst, Mask: x.Secrets.Mask, Meter: x.meter}
+	if x.Uninformed {
+		opening.Mask = redact.Withhold
+	}
 	if write && x.Program != nil {
 		opening.Tidy = stagingDirs(x.Program)
 	}

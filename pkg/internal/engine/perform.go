@@ -26,6 +26,9 @@ func (a *applier) task(subject stream.Subject, step change.Step, debts []string,
 		}
 	}
 	record := undoRecord{Subject: subject, undo: undo}
+	if reached := record.traits().Thing; a.journal != nil && reached.Class == host.PathClass && reached.Name != subject.Name {
+		record.Hidden = a.Secrets.Mask(reached.Name) != reached.Name
+	}
 	for _, cause := range causes {
 		if changer := a.changer(cause); changer != nil {
 			record.Causes = append(record.Causes, changer.Label())

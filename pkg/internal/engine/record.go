@@ -26,6 +26,8 @@ type undoRecord struct {
 	Causes []string `json:"causes,omitempty"`
 	// Debts are those that the step incurs, and that no earlier run had left.
 	Debts []string `json:"debts,omitempty"`
+	// Hidden says that the path it acts on holds a sensitive value, such as the target of a link on the way.
+	Hidden bool `json:"hidden,omitempty"`
 	// Staging is no step. It lists the directories in which a killed apply may have left something staged.
 	Staging [][]byte `json:"staging,omitempty"`
 

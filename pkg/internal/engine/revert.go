@@ -121,6 +121,9 @@ func (r *reverter) revert(series string) error {
 	}
 	var late []undoRecord
 	for _, record := range all {
+		if record.Hidden {
+			r.Secrets.Learn(record.traits().Thing.Name)
+		}
 		switch r.first[record.traits().Thing] = record.undo; {
 		case record.Staging != nil:
 			r.tidy(record)

@@ -13,6 +13,8 @@ import (
 	"sync"
 	"sync/atomic"
 	"time"
+
+	"github.com/sinter/sinter/pkg/internal/process/crash"
 )
 
 func openFolder(ctx context.Context, folder string, pick Selection) (*Tree, error) {
@@ -113,7 +115,7 @@ func (t *Tree) digestAll(ctx context.Context) error {
 		workers.Go(func() {
 			for i := next.Add(1) - 1; i < int64(len(t.Entries)) && ctx.Err() == nil; i = next.Add(1) - 1 {
 				if e := &t.Entries[i]; e.Type == File {
-					if err := t.describe(e, &total); err != nil {
+					if err := crash.Contain(func() error { return t.describe(e, &total) }); err != nil {
 						fail(err)
 					}
 				}

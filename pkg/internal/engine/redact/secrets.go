@@ -92,6 +92,14 @@ func (s *Secrets) Mask(in string) string {
 	return out.String() + in[done:]
 }
 
+// Withhold masks a program's output where the values to look for are not known.
+func Withhold(output string) string {
+	if output == "" {
+		return ""
+	}
+	return "[output withheld, since it may hold a sensitive value: look on the host]"
+}
+
 // longestAt returns the length of the longest known value that starts at a place, or 0.
 func (s *Secrets) longestAt(in string, at int) (longest int) {
 	rest := in[at:]

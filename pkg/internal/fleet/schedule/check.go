@@ -50,6 +50,7 @@ func (s *stage) checkExecutions() ([]string, error) {
 	}
 	secrets := map[string]bool{}
 	s.histories = map[string]*engine.History{}
+	s.isPublic = true
 	bundled := len(byRecipe(s.executions)) > 1
 	var declared *model.Declared
 	for i, e := range s.executions {
@@ -67,7 +68,7 @@ func (s *stage) checkExecutions() ([]string, error) {
 			s.histories[e.target.Host] = new(engine.History)
 		}
 		engine.Expect(program, model.Sources{}, &s.secrets, s.histories[e.target.Host])
-		e.fetches = program.Fetches()
+		e.fetches, s.isPublic = program.Fetches(), s.isPublic && !program.HasSensitive()
 		if bundled {
 			// Most hosts of a recipe declare the same, and then share it.
 			if own := program.Declared(e.target.Recipe); !own.Equal(declared) {

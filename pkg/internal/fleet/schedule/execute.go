@@ -11,7 +11,7 @@ import (
 )
 
 // execute gives one execution to the engine.
-func (s *stage) execute(ctx context.Context, e *execution, h *host) stream.Outcome {
+func (s *stage) execute(ctx context.Context, e *execution, h *host, w *witness) stream.Outcome {
 	if s.Revert && !s.isJournal {
 		return stream.Outcome{Status: stream.StatusSuccess, Reason: "nothing was reverted: without a journal no change is on record (apply with --journal FILE, then revert with it)"}
 	}
@@ -32,13 +32,7 @@ func (s *stage) execute(ctx context.Context, e *execution, h *host) stream.Outco
 	job.Unmanaged = s.unmanagedOf(e, h, job.Program)
 	var fault transport.Fault
 	ctx = transport.NoteFault(ctx, &fault)
-	gotIn := false
-	job.Emit = func(r stream.Record) error {
-		if r.Kind() == stream.KindFacts {
-			gotIn = true
-		}
-		return s.out.emit(r)
-	}
+	job.Emit = w.emit
 
 	var outcome stream.Outcome
 	switch {
@@ -59,7 +53,7 @@ func (s *stage) execute(ctx context.Context, e *execution, h *host) stream.Outco
 	default:
 		outcome = engine.Plan(ctx, job)
 	}
-	if s.password != nil && e.target.Sudo && fault == "" && !gotIn && exit.ForOutcome(outcome) == exit.Connect {
+	if s.password != nil && e.target.Sudo && fault == "" && !w.gotIn && exit.ForOutcome(outcome) == exit.Connect {
 		h.sudoRefusal = &outcome
 	}
 	return outcome

@@ -55,7 +55,7 @@ func (s *stage) outdated(e *execution, err error) error {
 
 // blankJob is an execution's job without its program.
 func (s *stage) blankJob(e *execution) engine.Job {
-	return engine.Job{
+	job := engine.Job{
 		Target:       e.target,
 		Sources:      model.Sources{Secret: s.keys.Decrypt},
 		SudoPassword: s.password,
@@ -63,7 +63,12 @@ func (s *stage) blankJob(e *execution) engine.Job {
 		Force:        s.Force,
 		Diff:         s.Diff,
 		RunChecks:    s.RunChecks || s.appliesPlan() && s.earlier.Checks,
+		Uninformed:   s.Revert && !s.isPublic,
 	}
+	if s.machine != nil {
+		job.Machine = s.machine(e.target)
+	}
+	return job
 }
 
 // job brings an execution into memory for the engine.

@@ -16,7 +16,7 @@ import (
 // whole and on disk before the first change, so it outlives a run that is
 // killed. It lists the last recipe first, which is the order to undo them in.
 func (s *stage) writeJournal() error {
-	records := []stream.Record{stream.Begin{Version: stream.Version}, stream.Journal{Version: journalVersion}}
+	records := []stream.Record{stream.Begin{Version: stream.Version}, stream.Journal{Version: journalVersion, Public: s.isPublic}}
 	if s.shard != nil {
 		records = append(records, s.shard)
 	}

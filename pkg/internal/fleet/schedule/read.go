@@ -31,6 +31,8 @@ type request struct {
 	// earlier is the run of the host stage that wrote the input, if one did.
 	earlier                *stream.Run
 	isJournal, isValidated bool
+	// isPublic says that the run, or the one that the input is the journal of, knows nothing sensitive.
+	isPublic bool
 }
 
 // execution is the little that stays in memory of one recipe on one host.
@@ -160,7 +162,7 @@ func (r *request) takeJournal(l stream.Line) error {
 	if journal.Version != journalVersion {
 		return fmt.Errorf("the journal has version %d and this program reads version %d: revert with the release that wrote it", journal.Version, journalVersion)
 	}
-	r.isJournal = true
+	r.isJournal, r.isPublic = true, journal.Public
 	return nil
 }
 

@@ -75,7 +75,7 @@ func (s *schedule) runAll(ctx context.Context, executions []*execution) {
 			if h := s.hosts[e.target.Host]; s.start(e, h) {
 				running.Go(func() {
 					began := time.Now()
-					outcome := s.execute(ctx, e, h)
+					outcome := s.executeAlone(ctx, e, h)
 					outcome.Execution, outcome.DurationMS = e.target.Execution, time.Since(began).Milliseconds()
 					starting.Wait()
 					s.finish(outcome, h)

@@ -18,6 +18,7 @@ import (
 
 	"github.com/sinter/sinter/pkg/internal/engine"
 	"github.com/sinter/sinter/pkg/internal/engine/redact"
+	"github.com/sinter/sinter/pkg/internal/target"
 
 	"golang.org/x/term"
 
@@ -43,6 +44,8 @@ type Options struct {
 	usage.Forced
 	// complaints, if set, is told the errors that travel in the stream.
 	complaints io.Writer
+	// machine, if set, stands in for the hosts.
+	machine func(stream.Target) target.Machine
 }
 
 // Main runs a stage on the process's own streams, and returns its exit code.

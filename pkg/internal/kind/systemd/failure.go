@@ -40,7 +40,7 @@ var (
 	ErrMasked  = errors.New("the unit is masked (declare masked: false, or run systemctl unmask on it first)")
 )
 
-func (j Job) failure(a account) error {
+func (j Job) failure(a account, mask func(string) string) error {
 	untouched, cause := a.cause(j.Verb)
 	err := fmt.Errorf("cannot %s %s: %w", j.Verb, j.Unit, cause)
 	if untouched || a.properties["Failure"] == "inactive" && a.properties["Ran"] == "" {
@@ -49,7 +49,7 @@ func (j Job) failure(a account) error {
 	if a.said == "" || j.Sensitive || untouched {
 		return err
 	}
-	return fmt.Errorf("%w\n%s", err, a.said)
+	return fmt.Errorf("%w\n%s", err, shorten(a.said, mask))
 }
 
 func (a account) cause(verb string) (untouched bool, cause error) {

@@ -81,8 +81,7 @@ func (j Job) Perform(c change.Target) (change.Report, error) {
 	}
 	a := parseAccount(out.Stdout.Text)
 	if out.Code != 0 {
-		a.said = shorten(a.said, out.Mask)
-		return change.Report{}, j.failure(a)
+		return change.Report{}, j.failure(a, out.Mask)
 	}
 	var report change.Report
 	switch id := a.properties["Id"]; {

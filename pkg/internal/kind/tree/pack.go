@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/sinter/sinter/pkg/internal/process/crash"
 	"github.com/sinter/sinter/pkg/internal/target/host"
 	"github.com/sinter/sinter/pkg/internal/target/shell"
 )
@@ -42,7 +43,7 @@ func (b *batch) unpack(items []item) error {
 	stream, w := io.Pipe()
 	packed := make(chan error, 1)
 	go func() {
-		packed <- b.pack(w, items)
+		packed <- crash.Contain(func() error { return b.pack(w, items) })
 		w.Close()
 	}()
 	b.send(shell.Request{

@@ -59,6 +59,19 @@ func (p *Program) SensitiveTexts(sources Sources) []string {
 	return all
 }
 
+// HasSensitive reports whether any var, resource or handler is sensitive, or any file that a partial run leaves out.
+func (p *Program) HasSensitive() bool {
+	for _, s := range p.scopes {
+		for _, v := range s.variables {
+			if v.sensitive || v.secret != "" {
+				return true
+			}
+		}
+	}
+	return p.leftOutSensitive != nil || slices.ContainsFunc(p.Nodes, func(n *Node) bool { return n.Sensitive }) ||
+		slices.ContainsFunc(p.Handlers, func(h *Handler) bool { return h.Sensitive })
+}
+
 // SensitiveClaims lists the paths that the recipe's sensitive resources write to, whether or not those are part of the run.
 func (p *Program) SensitiveClaims() []kind.Claim {
 	claims := slices.Clone(p.leftOutSensitive)

@@ -12,6 +12,7 @@ import (
 
 	"github.com/sinter/sinter/pkg/internal/kind"
 	"github.com/sinter/sinter/pkg/internal/lang/expr"
+	"github.com/sinter/sinter/pkg/internal/process/crash"
 	"github.com/sinter/sinter/pkg/internal/recipe/pin"
 	"github.com/sinter/sinter/pkg/internal/source"
 	"github.com/sinter/sinter/pkg/internal/syntax/diag"
@@ -141,7 +142,7 @@ func (t *treeSource) pin(store *pin.Store, name string, sensitive bool) (stream.
 // hold fails unless the tree is as pinned. Without a pin it is read during the login, and binding reports a fault.
 func (t *treeSource) hold(store *pin.Store, pinned stream.File) error {
 	if pinned.SHA256 == "" && pinned.Modified == "" {
-		go t.open(store)
+		go crash.Contain(func() error { _, err := t.open(store); return err })
 		return nil
 	}
 	tree, err := t.open(store)

@@ -13,6 +13,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/sinter/sinter/pkg/internal/process/crash"
 	"github.com/sinter/sinter/pkg/internal/target/transport"
 )
 
@@ -202,7 +203,11 @@ func (s *Session) receive(in *bufio.Reader) {
 	for call := range s.calls {
 		if broken == nil {
 			s.awaited.Store(call)
-			call.reply, broken = readReply(in, s.mark, call.limit, call.sink)
+			// A sink parses as the reply arrives, where no execution could catch its panic.
+			broken = crash.Contain(func() (err error) {
+				call.reply, err = readReply(in, s.mark, call.limit, call.sink)
+				return err
+			})
 			s.awaited.Store(nil)
 		}
 		if broken != nil {
