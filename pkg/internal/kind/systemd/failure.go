@@ -69,7 +69,7 @@ func (a account) cause(verb string) (untouched bool, cause error) {
 		return false, errors.New("it is not running: it ended at once, or a Condition of the unit made systemd skip it")
 	case failure == "inactive":
 		return false, fmt.Errorf("it is not running: its state is %s (%s)", p["ActiveState"], p["SubState"])
-	case denied(a.said):
+	case denied(p["Complaint"]): // systemctl's own words, and never those of the unit's log
 		return true, errors.New(needsRoot)
 	}
 	return false, errors.New("systemctl failed")

@@ -2,7 +2,7 @@
 # sh -c THIS sinter VERB UNIT LOGS KEEP_NAME carries out one job, in one round trip.
 # It prints lines of KEY=VALUE, where a later line outranks an earlier one, and
 # then, if the job failed, an empty line and what there is to say about it.
-verb=$1 unit=$2 logs=$3 keep_name=$4
+verb=$1 unit=$2 logs=$3 keep_name=$4 said=''
 nl='
 '
 
@@ -36,8 +36,8 @@ is() {
 }
 
 fail() {
-	printf 'Failure=%s\n\n' "$1"
-	[ -z "${said:-}" ] || printf '%s\n' "$said"
+	printf 'Failure=%s\nComplaint=%s\n\n' "$1" "${said%%"$nl"*}"
+	[ -z "$said" ] || printf '%s\n' "$said"
 	if [ -n "$logs" ]; then
 		journalctl --sync 2>/dev/null
 		journalctl --quiet --no-pager --output=cat --lines=12 --unit="$unit" 2>/dev/null
