@@ -164,10 +164,11 @@ list() {
 }
 
 # show DIRECTORY NAME SIZE prints at most SIZE bytes of a file, and follows no link to it.
+# Without fullblock, the dd of uutils drops what a first write has left over.
 show() {
 	enter "$1" || return
 	part content
-	dd if="./$2" bs=64K count="$3" iflag=count_bytes,nofollow,nonblock status=none 2>/dev/null
+	dd if="./$2" bs=64K count="$3" iflag=count_bytes,fullblock,nofollow,nonblock status=none 2>/dev/null
 }
 
 # peek DIRECTORY NAME SIZE is show for a path that has not been looked at.
