@@ -65,8 +65,8 @@ func propertyTree(t *rapid.T, root string) {
 	}
 }
 
-// propertyRecipe draws resources that do not contradict each other, in any order.
-func propertyRecipe(t *rapid.T, root string) string {
+// propertyRecipe draws resources that do not contradict each other, in any order, and puts the given ones last.
+func propertyRecipe(t *rapid.T, root string, last ...string) string {
 	var resources, present []string
 	add := func(kind, name, with string) {
 		resources = append(resources, fmt.Sprintf("{id: r%d, type: %s, with: {path: %q, %s}}", len(resources), kind, filepath.Join(root, name), with))
@@ -105,7 +105,7 @@ func propertyRecipe(t *rapid.T, root string) string {
 	if slices.Reverse(resources); rapid.Bool().Draw(t, "shuffled") {
 		resources = rapid.Permutation(resources).Draw(t, "order")
 	}
-	return recipeOf(resources...)
+	return recipeOf(append(resources, last...)...)
 }
 
 func TestAPlanForetellsItsApplyAndASecondApplyChangesNothing(t *testing.T) {
@@ -148,10 +148,11 @@ func TestRevertGivesBackTheStartingTreeEvenAfterAKill(t *testing.T) {
 	root, killed := w.Path("tree"), 0
 	rapid.Check(t, func(t *rapid.T) {
 		propertyTree(t, root)
-		w.Write("r.yaml", propertyRecipe(t, root))
+		records := rapid.IntRange(1, 8).Draw(t, "records before the kill")
+		w.Write("r.yaml", propertyRecipe(t, root, propertyGate(w, root, records)))
 		os.Remove(w.Path("journal"))
 		before := treeOf(t, root)
-		if propertyApply(t, w, rapid.IntRange(1, 8).Draw(t, "records before the kill")) {
+		if propertyApply(t, w, records) {
 			killed++
 		}
 		if r := w.Sinter("revert", "r.yaml"); r.Code != 0 {
@@ -170,8 +171,20 @@ func TestRevertGivesBackTheStartingTreeEvenAfterAKill(t *testing.T) {
 	}
 }
 
-// propertyApply kills a journalled apply, with its shell, if it gets as far as so many undo records.
+// propertyRecords matches the undo records in a home.
+const propertyRecords = ".sinter/undo/*/*[0-9]"
+
+// propertyGate is a last resource, at which an apply with so many undo records waits for its kill, however late that comes.
+// It goes on when the file hold is gone.
+func propertyGate(w *harness.Workspace, root string, records int) string {
+	script := fmt.Sprintf(`cd "$0"; set -- "$HOME"/%s; [ -e "$1" ] && [ $# -ge %d ] || exit 0; while [ -e hold ]; do sleep 0.05; done`, propertyRecords, records)
+	return fmt.Sprintf("{id: gate, type: file, with: {path: %q, content: x, validate: {program: /bin/sh, args: [-c, %q, %q]}}}", root+"/gate", script, w.Dir)
+}
+
+// propertyApply kills a journalled apply if it gets as far as so many undo records. Its shell, in a session of its own, is left to end by itself.
 func propertyApply(t *rapid.T, w *harness.Workspace, records int) (killed bool) {
+	w.Write("hold", "")
+	defer os.Remove(w.Path("hold"))
 	apply := w.Command("sinter", "apply", "r.yaml", "--journal", "journal")
 	if err := apply.Start(); err != nil {
 		t.Fatal(err)
@@ -184,7 +197,7 @@ func propertyApply(t *rapid.T, w *harness.Workspace, records int) (killed bool) 
 			return killed
 		case <-time.After(time.Millisecond):
 		}
-		if kept, _ := filepath.Glob(filepath.Join(w.Home, ".sinter/undo/*/*[0-9]")); len(kept) >= records {
+		if kept, _ := filepath.Glob(filepath.Join(w.Home, propertyRecords)); len(kept) >= records {
 			for members := sessionMembers(apply.Process.Pid); len(members) > 0; members = sessionMembers(apply.Process.Pid) {
 				for pid := range members {
 					killed = syscall.Kill(pid, syscall.SIGKILL) == nil || killed
