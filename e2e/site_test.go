@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/sinter/sinter/e2e/harness"
+	"github.com/sinter/sinter/e2e/lab"
 )
 
 // The commands are those of the guide. Between its sections, the test looks at the hosts itself.
@@ -17,6 +18,11 @@ func TestTheSiteGoesFromBareHostsThroughAReleaseARevertAndDrift(t *testing.T) {
 	w := harness.New(t)
 	if err := os.CopyFS(w.Dir, os.DirFS(filepath.Join(harness.Checkout(), "examples/site"))); err != nil {
 		t.Fatal(err)
+	}
+	if lab.DefaultSystem() != lab.Debian12 {
+		// The example is written for Debian 12, and the others have a later PostgreSQL.
+		const server = "components/postgres/server.yaml"
+		w.Write(server, strings.Replace(w.Read(server), `default: "15"`, `default: "17"`, 1))
 	}
 	hosts := rolloutHosts(w, "lb", "app1", "app2", "db")
 	lb, apps, db := hosts[0], hosts[1:3], hosts[3]

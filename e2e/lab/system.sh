@@ -31,7 +31,6 @@ use_uutils() {
 		if grep -qxF -- "${path##*/}" <<<"$built"; then replace "$path" /usr/bin/coreutils; fi
 	done
 	replace /usr/bin/sudo /usr/lib/cargo/bin/sudo
-	printf 'root ALL=(ALL:ALL) ALL\n@includedir /etc/sudoers.d\n' >"$root/etc/sudoers"
 }
 
 # The basic tools are as on Alpine. glibc, systemd, apt, GNU tar, sudo and the shadow tools stay.
