@@ -13,7 +13,7 @@ import (
 
 // reasons has first what never needs attention, so that the list ends with what does.
 var reasons = []survey.Reason{
-	survey.Generated, survey.Identity, survey.Excluded, leftovers, survey.LoginAccess, survey.Data,
+	survey.Generated, survey.Identity, survey.Derived, survey.Excluded, leftovers, survey.LoginAccess, survey.Data,
 	expired, tooLarge, undeclarable, survey.ACL, notOffered, withoutMaker, withoutUnit, needsMore, ownAddress, survey.Unreadable, noRecipients,
 }
 

@@ -33,7 +33,7 @@ func (m *composer) addUnits(s *service) {
 			with = with.text("state", "running").flag("enabled", true)
 		case u.Enabled:
 			with = with.flag("enabled", true)
-		case u.Active || m.IsActive(s.name+".socket") || m.IsActive(s.name+".timer"):
+		case !m.IsStopped(u.Name) || !m.IsStopped(s.name+".socket") || !m.IsStopped(s.name+".timer"):
 			with = with.yaml("enabled", "false")
 		case s.name == "rsyslog" || s.name == "syslog-ng":
 			// Until it is disabled, systemd's own syslog.socket starts it again.
@@ -110,9 +110,15 @@ func (m *composer) has(file string) bool {
 func (m *composer) addMasks() {
 	var names []string
 	for _, u := range m.Units {
-		if u.Masked && isSSH(u.Name) {
+		switch {
+		case !u.Masked:
+		case isSSH(u.Name):
 			m.omit("unit "+u.Name, survey.LoginAccess)
-		} else if u.Masked {
+		case m.isBrought(u.Package) && m.IsStopped(u.Name):
+			// Installing its package may have started it.
+			with := fields{}.text("name", shortName(u.Name)).text("state", "stopped").flag("masked", true)
+			m.recipe.add(resource{ids: []string{"mask-" + shortName(u.Name)}, typeName: "service", with: with})
+		default:
 			names = append(names, shortName(u.Name))
 		}
 	}

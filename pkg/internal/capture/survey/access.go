@@ -10,10 +10,10 @@ import (
 )
 
 // isPrivate reports whether other accounts cannot read a file, by its own mode or that of a directory above it.
-// Behind a link that cannot be told, so the answer is yes.
+// Behind a link that cannot be told, so the answer is yes, except for the system's own such as /lib to usr/lib.
 func (s *Survey) isPrivate(e *Entry) bool {
 	for _, dir := range ancestors(e.Path) {
-		if above := s.entries[dir]; above == nil || above.Type != Directory || above.Mode&0o001 == 0 {
+		if above := s.entries[dir]; above == nil || above.Type != Directory && above.Target != "usr"+dir || above.Mode&0o001 == 0 {
 			return true
 		}
 	}

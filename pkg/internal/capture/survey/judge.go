@@ -11,6 +11,8 @@ func (s *Survey) judge(e *Entry, hasChildren bool) (Change, Reason) {
 	p, asked := s.database.paths[e.Path], slices.Contains(s.scope.Paths, e.Path)
 	change := Added
 	switch {
+	case asked && derivedPaths.Covering(e.Path) != "":
+		return "", Derived
 	case derivedPaths.Covering(e.Path) != "", e.Type == Link && derivedLinks.Covering(e.Path) != "" && !asked, s.isUnitState(e):
 		return "", ""
 	case e.Type == Directory && !e.Readable:

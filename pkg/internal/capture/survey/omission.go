@@ -14,6 +14,7 @@ type Reason string
 const (
 	Identity    Reason = "what makes the machine itself"
 	Generated   Reason = "written by a package's scripts"
+	Derived     Reason = "it follows from the accounts, the packages or other files"
 	Excluded    Reason = "excluded"
 	Unreadable  Reason = "unreadable (give --sudo)"
 	Data        Reason = "data (name what belongs in the recipe with --path)"

@@ -53,6 +53,8 @@ type Survey struct {
 	database *database
 	entries  map[string]*Entry
 	units    map[string]Unit
+	// notStopped holds the units that are active, on their way there or back, or failed.
+	notStopped map[string]bool
 	// everyone holds all local users that are not excluded.
 	everyone []User
 	// makers has the package that made each account, by name, or "" if that is the base system.

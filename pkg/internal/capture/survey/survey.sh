@@ -43,7 +43,7 @@ survey_system() {
 	part alternatives
 	grep -lx manual /var/lib/dpkg/alternatives/* /var/lib/alternatives/* /etc/alternatives-admindir/*
 	part active
-	[ ! -d /run/systemd/system ] || systemctl list-units --state=active --type=service,timer,socket,path --plain --no-legend --full
+	[ ! -d /run/systemd/system ] || systemctl list-units --state=active,activating,reloading,deactivating,failed --type=service,timer,socket,path --plain --no-legend --full
 } 2>/dev/null
 
 # survey_dpkg PREFIXES prints the packages, and their paths that hold one of the lines of PREFIXES.

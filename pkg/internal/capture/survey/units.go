@@ -43,12 +43,15 @@ func (s *Survey) isMask(e *Entry) bool {
 
 // unitsOfInterest names those that may differ from their default, and the running services that a file may belong to.
 func (s *Survey) unitsOfInterest() []string {
-	s.units = map[string]Unit{}
+	s.units, s.notStopped = map[string]Unit{}, map[string]bool{}
 	if !s.state.Systemd {
 		return nil
 	}
 	names := map[string]bool{}
-	for _, row := range rows(s.system, "active", "", 1) {
+	for _, row := range rows(s.system, "active", "", 3) {
+		if s.notStopped[row[0]] = true; row[2] != "active" {
+			continue
+		}
 		s.units[row[0]] = Unit{Name: row[0], Package: s.shipperOf(row[0]), Active: true}
 		// Asking about each of systemd's own would double the cost. None can reload a file of /etc.
 		names[row[0]] = strings.HasSuffix(row[0], ".service") && !strings.HasPrefix(row[0], "systemd-") && !strings.Contains(row[0], "@")
@@ -159,8 +162,10 @@ func (s *Survey) isUnitState(e *Entry) bool {
 	}
 }
 
-// IsActive reports whether a service, socket, timer or path unit is active.
-func (s *Survey) IsActive(unit string) bool { return s.units[unit].Active }
+// IsStopped reports whether a unit is a service, socket, timer or path that is inactive, and has not failed.
+func (s *Survey) IsStopped(unit string) bool {
+	return slices.Contains([]string{".service", ".socket", ".timer", ".path"}, path.Ext(unit)) && !s.notStopped[unit]
+}
 
 // Running returns the active services that are not excluded.
 func (s *Survey) Running() (services []Unit) {
