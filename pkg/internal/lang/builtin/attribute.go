@@ -29,7 +29,7 @@ func allMethods() map[object.Kind]methods {
 // Attribute is Python's getattr, which knows nothing of keys. It gives Missing for a name that v lacks.
 func Attribute(e *object.Env, v object.Value, name string) (none object.Value) {
 	all := methodsOf()[v.Kind]
-	if strings.HasPrefix(name, "__") && strings.HasSuffix(name, "__") || slices.Contains(all.lacking, name) {
+	if strings.HasPrefix(name, "__") && strings.HasSuffix(name, "__") && all.table[name] == nil || slices.Contains(all.lacking, name) {
 		object.Fail("Python's attribute %s of %s is not available", e.Show(name), v.Describe())
 	}
 	switch {

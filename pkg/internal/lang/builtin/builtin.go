@@ -45,7 +45,7 @@ var (
 func init() {
 	filters = sync.OnceValue(func() table {
 		return tableOf(choiceFilters, textFilters, layoutFilters, htmlFilters, encodingFilters, pathFilters, regexFilters,
-			numberFilters, listFilters, selectFilters, sortFilters, mapFilters, setFilters, jsonFilters, yamlFilters)
+			numberFilters, listFilters, selectFilters, sortFilters, mapFilters, setFilters, jsonFilters, yamlFilters, seededFilters)
 	})
 	tests = sync.OnceValue(func() table { return tableOf(typeTests, valueTests, regexTests, versionTests) })
 	methodsOf = sync.OnceValue(allMethods)
@@ -99,6 +99,17 @@ func (f Family) Explain(name string) string {
 	return "unknown " + f.String() + " " + name + diag.Hint(name, f.Names())
 }
 
+// Check says what is wrong with a use that can be told without running it, or else gives "".
+func (f Family) Check(name string, hasArguments bool) string {
+	switch {
+	case !f.Has(name):
+		return f.Explain(name)
+	case !hasArguments && slices.Contains([]string{"random", "shuffle"}, strings.TrimPrefix(name, collection)):
+		return name + " " + needsSeed
+	}
+	return ""
+}
+
 // Apply runs a filter or a test.
 func (f Family) Apply(e *object.Env, name string, in object.Value, args object.Arguments) object.Value {
 	found := f.table()[strings.TrimPrefix(name, collection)]
@@ -120,12 +131,13 @@ func AsksIfDefined(name string) bool {
 
 // unavailable lists what Jinja or Ansible has and Sinter has not, with what to do instead.
 var unavailable = [][2]string{
-	{"random shuffle lipsum now strftime", "it would differ from run to run, so the file would never converge (choose the value once, and put it in a var)"},
+	{"lipsum now strftime", "it would differ from run to run, so the file would never converge (choose the value once, and put it in a var)"},
 	{"lookup query q", "it would reach outside the recipe (pass the value in a var or a secret, or include a file of the recipe)"},
-	{"fileglob realpath relpath expanduser expandvars exists file directory link mount", "it would read the controller's files or environment (pass the value in a var)"},
+	{"fileglob realpath relpath expanduser expandvars exists file directory link mount is_dir is_file is_link is_mount link_exists same_file is_same_file", "it would read the controller's files or environment (pass the value in a var)"},
 	{"password_hash vault unvault", "compute the value once, and keep it in a secret"},
-	{"ipaddr ipv4 ipv6 ipwrap ipmath ipsubnet json_query to_uuid to_datetime human_readable root permutations combinations zip_longest " +
-		"rekey_on_member from_yaml_all urldecode win_basename win_dirname win_splitdrive undef", "compute the value beforehand, and pass it in a var"},
+	{"ipaddr ipv4 ipv6 ipwrap ipmath ipsubnet json_query to_datetime root permutations combinations from_yaml_all " +
+		"win_basename win_dirname win_splitdrive undef is_abs nan isnan uri url urn vault_encrypted", "compute the value beforehand, and pass it in a var"},
+	{"failed failure succeeded success successful changed change skipped skip reachable unreachable started finished", "read the register's executed, changed or exit_code"},
 }
 
 // Instead returns advice for a filter, test or function that Sinter leaves out, or else "".

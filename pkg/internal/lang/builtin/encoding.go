@@ -7,11 +7,13 @@ import (
 	"crypto/sha512"
 	"encoding/base64"
 	"encoding/hex"
+	"fmt"
 	"hash"
 	"net/netip"
 	"net/url"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/sinter/sinter/pkg/internal/lang/object"
 )
@@ -35,6 +37,14 @@ var encodingFilters = []definition{
 	{"checksum sha1", "", yielding(func(c *call) string { return c.digest(sha1.New) })},
 	{"md5", "", yielding(func(c *call) string { return c.digest(md5.New) })},
 	{"urlencode", "", yielding(urlencode)},
+	{"urldecode", "", yielding(func(c *call) string {
+		text, err := url.QueryUnescape(c.text())
+		if err != nil || !utf8.ValidString(text) {
+			c.fail("needs two hexadecimal digits after each %%, which together give UTF-8")
+		}
+		return text
+	})},
+	{"to_uuid", "namespace?", yielding(toUUID)},
 	{"urlsplit", "query?", urlsplit},
 }
 
@@ -46,6 +56,17 @@ func (c *call) digest(start func() hash.Hash) string {
 	h := start()
 	h.Write([]byte(c.printed()))
 	return hex.EncodeToString(h.Sum(nil))
+}
+
+// toUUID gives a UUID of version 5, by default in Ansible's own namespace.
+func toUUID(c *call) string {
+	namespace, err := hex.DecodeString(strings.ReplaceAll(c.textArg(0, "361e6d51-faec-444a-9079-341386da8e2e"), "-", ""))
+	if err != nil || len(namespace) != 16 {
+		c.fail("needs a UUID as namespace")
+	}
+	sum := sha1.Sum(append(namespace, c.printed()...))
+	sum[6], sum[8] = sum[6]&0x0f|0x50, sum[8]&0x3f|0x80
+	return fmt.Sprintf("%x-%x-%x-%x-%x", sum[:4], sum[4:6], sum[6:8], sum[8:10], sum[10:16])
 }
 
 var pathEscapes = strings.NewReplacer("+", "%20", "%2F", "/")

@@ -58,7 +58,8 @@ var listFilters = []definition{
 		c.flatten(flat, c.elements(), c.optionalInt(0, object.MaxItems), c.flag(1, true))
 		return flat.Value()
 	}},
-	{"zip", "*", zip},
+	{"zip", "*", func(c *call) object.Value { return c.zip(slices.MinFunc, object.None) }},
+	{"zip_longest", "* : fillvalue?", func(c *call) object.Value { return c.zip(slices.MaxFunc, c.valueArg(0, object.None)) }},
 	{"product", "* **", product},
 }
 
@@ -156,12 +157,15 @@ func (c *call) lists() [][]object.Value {
 	return lists
 }
 
-func zip(c *call) object.Value {
+// zip makes as many rows as the list that choose picks by length has items.
+func (c *call) zip(choose func([][]object.Value, func(a, b []object.Value) int) []object.Value, fill object.Value) object.Value {
 	lists, rows := c.lists(), &object.Items{}
-	for i := range len(slices.MinFunc(lists, func(a, b []object.Value) int { return len(a) - len(b) })) {
+	for i := range len(choose(lists, func(a, b []object.Value) int { return len(a) - len(b) })) {
 		row := make([]object.Value, len(lists))
 		for j, list := range lists {
-			row[j] = list[i]
+			if row[j] = fill; i < len(list) {
+				row[j] = list[i]
+			}
 		}
 		c.Spend(len(row))
 		rows.Append(object.TupleOf(row...))

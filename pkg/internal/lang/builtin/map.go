@@ -29,6 +29,20 @@ var mapFilters = []definition{
 		}
 		return m.Value()
 	}},
+	{"rekey_on_member", "key duplicates?", func(c *call) object.Value {
+		m, overwrites := &object.Entries{}, c.oneOf(1, "error", "overwrite") == "overwrite"
+		for _, item := range c.records() {
+			if item.Kind != object.Map {
+				c.fail("needs maps, not %s", item.Describe())
+			}
+			key := c.field(item, c.args[0])
+			if m.Has(key) && !overwrites {
+				c.fail("finds two items with the same key (to keep the last, add duplicates='overwrite')")
+			}
+			m.Put(key, item)
+		}
+		return m.Value()
+	}},
 	{"combine", "* **", func(c *call) object.Value {
 		terms := object.ListOf(append([]object.Value{c.in}, c.more.Positional...)...)
 		return combining.call(c.Env, terms, object.Arguments{Named: c.more.Named})
@@ -113,14 +127,16 @@ func (c *call) mergedLists(low, high object.Value, how string) object.Value {
 	return high
 }
 
-func subelements(c *call) object.Value {
-	var parents []object.Value
+// records returns the items of a list, or the values of a map.
+func (c *call) records() []object.Value {
 	if c.in.Kind == object.Map {
-		parents = c.entries().Values()
-	} else {
-		parents = c.list(c.in)
+		return c.entries().Values()
 	}
-	path := c.args[0]
+	return c.list(c.in)
+}
+
+func subelements(c *call) object.Value {
+	parents, path := c.records(), c.args[0]
 	if path.Kind != object.List {
 		path = object.Texts(strings.Split(c.textArg(0, ""), "."))
 	}

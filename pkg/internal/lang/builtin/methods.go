@@ -91,6 +91,10 @@ var mapMethods = []definition{
 		c.update(c.entries())
 		return object.None
 	}},
+	{"__setitem__", "key value /", func(c *call) object.Value {
+		c.entries().Put(c.args[0], c.args[1])
+		return object.None
+	}},
 	{"setdefault", "key default? /", func(c *call) object.Value {
 		if !c.entries().Has(c.args[0]) {
 			c.entries().Put(c.args[0], c.valueArg(1, object.None))

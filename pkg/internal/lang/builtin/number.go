@@ -32,6 +32,7 @@ var numberFilters = []definition{
 	}},
 	{"log", "base?", logarithm},
 	{"filesizeformat", "binary?", yielding(fileSize)},
+	{"human_readable", "isbits? unit?", yielding(humanReadable)},
 	{"human_to_bytes", "default_unit? isbits?", humanToBytes},
 }
 

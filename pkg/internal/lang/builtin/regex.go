@@ -1,6 +1,7 @@
 package builtin
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 	"unicode/utf8"
@@ -104,6 +105,9 @@ func regexReplace(c *call) object.Value {
 	matches := c.find(m, text, true)
 	if len(matches) == 0 {
 		return c.in.Like(text)
+	}
+	if slices.ContainsFunc(pieces, func(p piece) bool { return p.group >= 0 }) {
+		c.plain()
 	}
 	var out object.Buffer
 	for _, match := range matches {

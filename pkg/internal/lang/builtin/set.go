@@ -19,13 +19,19 @@ var setFilters = []definition{
 		}
 		return c.Yield(c.distinct(items, keys))
 	}},
-	{"union", "b", func(c *call) object.Value {
-		c.checkOrdered()
-		items := c.Elements(c.Arithmetic(c.need(object.List), "+", c.args[0]))
-		return c.distinct(items, items).Value()
+	{"union", "b", union},
+	{"symmetric_difference", "b", func(c *call) object.Value {
+		shared := c.setOf(c.within(true))
+		return object.ListOf(slices.DeleteFunc(slices.Clone(c.Elements(union(c))), func(item object.Value) bool { return shared[c.Hash(item)] })...)
 	}},
 	{"intersect", "b", func(c *call) object.Value { return c.within(true) }},
 	{"difference", "b", func(c *call) object.Value { return c.within(false) }},
+}
+
+func union(c *call) object.Value {
+	c.checkOrdered()
+	items := c.Elements(c.Arithmetic(c.need(object.List), "+", c.args[0]))
+	return c.distinct(items, items).Value()
 }
 
 func (c *call) distinct(items, keys []object.Value) *object.Items {
@@ -52,9 +58,10 @@ func (c *call) setOf(v object.Value) map[object.Hash]bool {
 // checkOrdered refuses the inputs of which Ansible makes a set, whose order differs from run to run.
 func (c *call) checkOrdered() {
 	fixed := func(v object.Value) bool {
-		return v.Kind < object.List || v.Kind == object.List && c.Dialect == object.Ansible && v.Items().Flavor != object.Plain
+		return v.Kind < object.List || v.Kind == object.List && c.Dialect == object.Ansible && !slices.Contains([]object.Flavor{object.Plain, object.Keys, object.Pairs}, v.Items().Flavor)
 	}
-	if c.args[0].Defined().Kind == object.String || fixed(c.in.Defined()) && fixed(c.args[0]) {
+	// Ansible looks for each item within a text, so difference('web10') also drops web1. Only its roles may count on that.
+	if c.args[0].Defined().Kind == object.String && c.Dialect != object.Ansible || fixed(c.in.Defined()) && fixed(c.args[0]) {
 		c.fail("needs two lists (add | list)")
 	}
 }
@@ -63,6 +70,9 @@ func (c *call) within(wanted bool) object.Value {
 	c.checkOrdered()
 	other := c.setOf(c.args[0])
 	items := slices.DeleteFunc(slices.Clone(c.elements()), func(item object.Value) bool {
+		if c.args[0].Kind == object.String {
+			return c.Contains(c.args[0], item) != wanted
+		}
 		object.CheckKey(c.args[0], item)
 		return other[c.Hash(item)] != wanted
 	})

@@ -30,6 +30,27 @@ func fileSize(c *call) string {
 	return strconv.FormatFloat(base*size/next, 'f', 1, 64) + " " + units[0]
 }
 
+// sizePrefixes has the letter of each power of 1024.
+var sizePrefixes = []string{"B", "K", "M", "G", "T", "P", "E", "Z", "Y"}
+
+func humanReadable(c *call) string {
+	size, power := c.number(c.in), 0
+	if c.given(1) {
+		power = max(slices.Index(sizePrefixes, strings.ToUpper(c.textArg(1, ""))), 0)
+	}
+	for !c.given(1) && power < len(sizePrefixes)-1 && c.Order(c.in.Fraction(), object.Real(math.Ldexp(1, 10*(power+1)))) >= 0 {
+		power++
+	}
+	unit := "Bytes"
+	if c.flag(0, false) {
+		unit = "bits"
+	}
+	if power > 0 {
+		unit = sizePrefixes[power] + unit[:1]
+	}
+	return c.Format(object.Real(math.Ldexp(size, -10*power)), ".2f") + " " + unit
+}
+
 var humanSize = pattern(`^\s*(\d+\.?\d*|\.\d+)\s*([A-Za-z]*)\s*$`)
 
 func humanToBytes(c *call) object.Value {
@@ -47,7 +68,7 @@ func humanToBytes(c *call) object.Value {
 		letter, word = 'b', "bit"
 	}
 	if m[2] != "" || c.given(0) {
-		power := slices.Index([]string{"B", "K", "M", "G", "T", "P", "E", "Z", "Y"}, strings.ToUpper(unit[:min(1, len(unit))]))
+		power := slices.Index(sizePrefixes, strings.ToUpper(unit[:min(1, len(unit))]))
 		if power < 0 || len(unit) > 1 && unit[1] != letter && !strings.Contains(strings.ToLower(unit), word) {
 			c.fail(advice)
 		}

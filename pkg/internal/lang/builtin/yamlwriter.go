@@ -93,6 +93,8 @@ func (w *yamlWriter) value(v object.Value, at yamlPlace) {
 	values, brackets := members, "[]"
 	if v.Kind == object.Map {
 		identity, values, brackets = v.Entries(), v.Entries().Values(), "{}"
+	} else if v.Hashable() && len(members) > 0 {
+		identity = w.Hash(v) // Python may keep equal tuples in one place
 	} else {
 		identity = v.Items()
 	}

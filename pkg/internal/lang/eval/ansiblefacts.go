@@ -71,6 +71,10 @@ var ansibleFacts = map[string]ansibleFact{
 		}
 		return object.Text(minor)
 	}},
+	"memory_mb": {"memory_mb", func(r *Run) object.Value {
+		installed := r.someOf("ansible_memory_mb.real", map[string]object.Value{"total": r.Read(r.fact("memory_mb"))})
+		return r.someOf("ansible_memory_mb", map[string]object.Value{"real": installed})
+	}},
 	"domain": {"fqdn", func(r *Run) object.Value {
 		_, domain, _ := strings.Cut(r.fact("fqdn").Text, ".")
 		return object.Text(domain)

@@ -8,6 +8,7 @@ import (
 	"github.com/sinter/sinter/pkg/internal/lang/builtin"
 	"github.com/sinter/sinter/pkg/internal/lang/object"
 	"github.com/sinter/sinter/pkg/internal/lang/parse"
+	"github.com/sinter/sinter/pkg/internal/syntax/diag"
 	"github.com/sinter/sinter/pkg/internal/syntax/value"
 )
 
@@ -17,9 +18,9 @@ func (r *Run) check(u *uses, unknown bool) error {
 	defer func(sensitive bool) { r.Sensitive, r.spelling = sensitive, false }(r.Sensitive)
 	return r.try(func() {
 		for _, n := range u.filters {
-			if family := builtin.Family(n.IsTest); !family.Has(n.Name) {
+			if fault := builtin.Family(n.IsTest).Check(n.Name, !n.IsEmpty()); fault != "" {
 				r.at = n.NameAt
-				object.Fail("%s", family.Explain(n.Name))
+				object.Fail("%s", fault)
 			}
 		}
 		for _, p := range u.paths {
@@ -84,8 +85,27 @@ func (r *Run) known(source *Source, n parse.Node) (v object.Value) {
 func (r *Run) checkPath(p path, depth int) {
 	r.spelling = !p.certain
 	v := r.known(p.source, p.nodes[depth-1]).Defined()
-	if scalar := scalarDepth(p); v.Kind == object.Missing && scalar > 0 && depth > scalar {
+	if v.Kind != object.Missing {
+		return
+	}
+	scalar := scalarDepth(p)
+	if r.Dialect == object.Strict {
+		checkHostMember(p)
+		if _, isScalar := inputSamples[r.scope.VarKinds[p.head()[1]]]; isScalar && p.head()[0] == "vars" {
+			scalar, depth = 2, len(p.words)
+		}
+	}
+	if scalar > 0 && depth > scalar {
 		object.Fail("undefined name %s: %s is not a map", strings.Join(p.words, "."), strings.Join(p.words[:scalar], "."))
+	}
+}
+
+// checkHostMember holds a host of the inventory to the members that each has, even while the inventory is unknown.
+func checkHostMember(p path) {
+	members := []string{"name", "address", "groups", "vars"}
+	at, isHost := map[[2]string]int{{"inventory", "host"}: 2, {"inventory", "hosts"}: 3}[p.head()]
+	if isHost && len(p.words) > at && !slices.Contains(members, p.words[at]) {
+		object.Fail("undefined name %s%s", strings.Join(p.words[:at+1], "."), diag.Hint(p.words[at], members))
 	}
 }
 

@@ -108,6 +108,9 @@ func (r *Run) contextFrom(f *frame) *context {
 	return &context{inherited: r.passedOn(f), isolated: f.context.isolated}
 }
 
+// ComputedFile is the message for a tag whose file cannot be loaded before rendering.
+const ComputedFile = "the file must be named by one quoted string, or by a list or an if and else of such (choose between files with if)"
+
 // linked returns the first file that exists of those that a tag names.
 func (r *Run) linked(f *frame, n *parse.Load) *Source {
 	names := []object.Value{r.eval(f, n.X)}
@@ -115,7 +118,10 @@ func (r *Run) linked(f *frame, n *parse.Load) *Source {
 		names = r.Elements(names[0])
 	}
 	for _, name := range names {
-		if source := f.source.Links[name.Text]; source != nil {
+		switch source, isNamed := f.source.Links[name.Defined().Text]; {
+		case !isNamed:
+			object.Fail(ComputedFile)
+		case source != nil:
 			return source
 		}
 	}

@@ -5,6 +5,7 @@
 package eval
 
 import (
+	"cmp"
 	"errors"
 	"strings"
 	"unicode/utf8"
@@ -110,6 +111,7 @@ func (r *Run) strict(text string, n parse.Node, convert func(object.Value) value
 	if unknown := errors.Is(err, object.ErrUnknown); unknown || err == nil && r.skipped {
 		uses := findUses(f.source, r.Dialect, n)
 		if err = r.check(uses, unknown); unknown {
+			err = cmp.Or(err, r.checkSpelling(uses, n))
 			result, r.Sensitive = value.Value{Kind: value.Unknown}, r.Sensitive || r.namesSensitive(uses)
 		}
 	}
@@ -125,12 +127,14 @@ func (r *Run) strict(text string, n parse.Node, convert func(object.Value) value
 type Template struct {
 	dialect object.Dialect
 	main    *Source
+	// sources holds main and the others.
+	sources []*Source
 	uses    *uses
 }
 
 // NewTemplate returns the template of the first source, which may reach the others.
 func NewTemplate(dialect object.Dialect, main *Source, others []*Source) *Template {
-	t := &Template{dialect: dialect, main: main, uses: findUses(main, dialect, main.Body)}
+	t := &Template{dialect: dialect, main: main, sources: append([]*Source{main}, others...), uses: findUses(main, dialect, main.Body)}
 	for _, other := range others {
 		t.uses.include(other)
 	}

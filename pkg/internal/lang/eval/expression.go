@@ -155,9 +155,30 @@ func (r *Run) filter(f *frame, n *parse.Filter) object.Value {
 	if n.X != nil {
 		in = r.eval(f, n.X)
 	}
+	// A name that Sinter lacks, as in port | default(ansible_port), is no fault while it is not needed.
+	if r.Dialect == object.Ansible && in.IsDefined() && defaultsToName(n) {
+		return in
+	}
 	args := r.arguments(f, &n.Arguments)
 	if r.mark(f, n.NameAt); n.X != nil && in.Kind == object.Undefined {
 		r.mark(f, n.Start)
 	}
 	return builtin.Family(n.IsTest).Apply(&r.Env, n.Name, in, args)
+}
+
+func defaultsToName(n *parse.Filter) bool {
+	return (n.Name == "default" || n.Name == "d") && !n.IsTest && len(n.Positional) == 1 &&
+		n.Named == nil && n.Spread == nil && n.SpreadNamed == nil && isName(n.Positional[0])
+}
+
+// isName reports whether n only looks something up, as a.b[c] does.
+func isName(n parse.Node) bool {
+	switch n := n.(type) {
+	case *parse.Attribute:
+		return isName(n.X)
+	case *parse.Index:
+		return isName(n.X) && (isName(n.Key) || isConstant(n.Key))
+	}
+	_, ok := n.(*parse.Name)
+	return ok
 }

@@ -147,7 +147,7 @@ func (r *Run) assign(f *frame, target *parse.Target, v object.Value) {
 	case target.Attribute != "":
 		holder := r.lookUp(f, target.Name)
 		if holder.Kind != object.Other || holder.Special().Assign == nil {
-			object.Fail("cannot set an attribute of %s (only a namespace takes one, as in {%% set ns = namespace() %%})", holder.Describe())
+			object.Fail("cannot set an attribute of %s (use a namespace, or make a new map, as in {%% set map = dict(map, key=1) %%})", holder.Describe())
 		}
 		holder.Special().Assign(target.Attribute, v)
 	case target.Name != "":

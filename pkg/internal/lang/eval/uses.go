@@ -126,6 +126,10 @@ func (u *uses) visit(n parse.Node, how use) {
 			u.paths = append(u.paths, path{source: u.source, words: p.words[i:], use: use{asked: true}})
 		}
 	}
+	// So may a text, as in vars['ansible_' ~ device] and map('extract', hostvars, 'ansible_fqdn').
+	if text, ok := start.(*parse.Literal); ok && u.dialect == object.Ansible && strings.HasPrefix(text.Value.Text, factPrefix) {
+		u.paths = append(u.paths, path{source: u.source, words: []string{text.Value.Text}, use: use{asked: true}})
+	}
 	if start != nil {
 		u.visitChildren(start, how)
 	}

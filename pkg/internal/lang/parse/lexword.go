@@ -115,6 +115,9 @@ func (l *lexer) quoted() string {
 		case rest[0] == quote:
 			l.offset++
 			return string(text)
+		case rest[0] == '\n' && l.Dialect == object.Ansible:
+			text = append(text, l.Newline...)
+			l.offset++
 		case rest[0] != '\\' || len(rest) == 1:
 			text = append(text, rest[0])
 			l.offset++

@@ -4,8 +4,6 @@ package parse
 import (
 	"fmt"
 	"strings"
-
-	"github.com/sinter/sinter/pkg/internal/lang/object"
 )
 
 const (
@@ -110,7 +108,7 @@ func Template(source string, start int, settings *Settings) (f *File, err error)
 	defer catch(&err)
 	head := lineEndings.Replace(source[:start])
 	f = &File{Source: head + lineEndings.Replace(source[start:]), Blocks: map[string]*Block{}, Assigned: map[string]bool{}}
-	if settings.Dialect == object.Ansible && len(f.Source) > len(head) {
+	if !settings.KeepsLastNewline && len(f.Source) > len(head) {
 		f.Source = strings.TrimSuffix(f.Source, "\n")
 	}
 	p := parser{lexer: lexer{Settings: settings, source: f.Source, offset: len(head)}, file: f}

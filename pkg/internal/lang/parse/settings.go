@@ -13,6 +13,8 @@ type Settings struct {
 	BlockOpen, BlockClose     string
 	CommentOpen, CommentClose string
 	TrimBlocks, LstripBlocks  bool
+	// KeepsLastNewline is off where the newline that ends a file is no part of it.
+	KeepsLastNewline bool
 	// Newline ends each line of the template's own text.
 	Newline string
 }
@@ -25,7 +27,7 @@ const Header = "#jinja2:"
 // Defaults returns the settings that a dialect starts with.
 func Defaults(dialect object.Dialect) *Settings {
 	return &Settings{
-		Dialect: dialect, TrimBlocks: dialect == object.Ansible, Newline: "\n",
+		Dialect: dialect, TrimBlocks: dialect == object.Ansible, KeepsLastNewline: dialect != object.Ansible, Newline: "\n",
 		PrintOpen: "{{", PrintClose: "}}", BlockOpen: "{%", BlockClose: "%}", CommentOpen: "{#", CommentClose: "#}",
 	}
 }
@@ -67,7 +69,7 @@ func (s *Settings) ReadHeader(source string) (start int, err error) {
 }
 
 func (s *Settings) set(name string, v object.Value, offset int) {
-	switches := map[string]*bool{"trim_blocks": &s.TrimBlocks, "lstrip_blocks": &s.LstripBlocks}
+	switches := map[string]*bool{"trim_blocks": &s.TrimBlocks, "lstrip_blocks": &s.LstripBlocks, "keep_trailing_newline": &s.KeepsLastNewline}
 	delimiters := map[string]*string{
 		"variable_start_string": &s.PrintOpen, "variable_end_string": &s.PrintClose,
 		"block_start_string": &s.BlockOpen, "block_end_string": &s.BlockClose,
@@ -76,8 +78,10 @@ func (s *Settings) set(name string, v object.Value, offset int) {
 	switch {
 	case switches[name] != nil:
 		*switches[name] = new(object.Env).Truth(v) // so the text "False" is true, as it is in Ansible
+	case name == "newline_sequence" && (v.Text == "\n" || v.Text == "\r\n" || v.Text == "\r"):
+		s.Newline = v.Text
 	case delimiters[name] == nil:
-		fail(offset, "the %s line can set only trim_blocks, lstrip_blocks, and the start and end strings of variables, blocks and comments", Header)
+		fail(offset, "the %s line can set only trim_blocks, lstrip_blocks, keep_trailing_newline, newline_sequence, and the start and end strings of variables, blocks and comments", Header)
 	case v.Kind != object.String || v.Text == "" || strings.ContainsFunc(v.Text, object.IsSpace):
 		fail(offset, "%s must be quoted text with no spaces", name)
 	default:

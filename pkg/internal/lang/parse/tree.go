@@ -121,6 +121,11 @@ type Arguments struct {
 	Spread, SpreadNamed Node
 }
 
+// IsEmpty reports whether there are none.
+func (a Arguments) IsEmpty() bool {
+	return len(a.Positional)+len(a.Named) == 0 && a.Spread == nil && a.SpreadNamed == nil
+}
+
 // Named is name=X. As a macro's parameter it may have no X.
 type Named struct {
 	Name string

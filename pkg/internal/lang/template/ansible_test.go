@@ -40,6 +40,7 @@ func TestAnsiblesNamesReadVarsFactsAndTheInventory(t *testing.T) {
 		"{{ ansible_hostname }} {{ ansible_nodename }} {{ ansible_domain }} {{ ansible_processor_vcpus * 2 }} {{ ansible_memtotal_mb }}":                                             "web1 web1.example example.org 8 2048",
 		"{{ ansible_default_ipv4.address }} {{ ansible_default_ipv4.interface }} {{ ansible_default_ipv6.address | default('-') }}":                                                  "10.0.0.1 br-lan -",
 		"{{ ansible_all_ipv4_addresses }} {{ ansible_br_lan.ipv4.address }} {{ ansible_eth9 is defined }} {{ ansible_interfaces }}":                                                  "['10.0.0.1', '10.0.0.9'] 10.0.0.1 False ['lo', 'br-lan']",
+		"{{ port | default(ansible_port) }} {{ port | d(omit) }} {{ port | d(hostvars.db1.ansible_fqdn) }} {{ ansible_memory_mb.real.total }}":                                       "80 80 80 2048",
 		"{{ ansible_selinux.status }} {{ ansible_virtualization_type }} {{ hostvars[inventory_hostname].ansible_kernel }}":                                                           "disabled NA 6.1.0",
 
 		"{{ inventory_hostname_short }} {{ group_names }} {{ ansible_host }} {{ groups }}":                              "web1 ['web'] 10.0.0.1 {'all': ['db1', 'web1.example'], 'ungrouped': ['db1'], 'web': ['web1.example']}",
@@ -82,6 +83,14 @@ func TestAnsiblesNamesAreReportedAsOurs(t *testing.T) {
 	}
 	if want := "inventory.groups inventory.hosts vars.port facts.fqdn inventory.host facts.memory_mb facts.ipv4 facts.interfaces vars.sure"; err != nil || strings.Join(got, " ") != want {
 		t.Errorf("got %v, %v", got, err)
+	}
+}
+
+func TestAFactIsGatheredIfATextMayNameIt(t *testing.T) {
+	for text, want := range map[string]string{"{{ vars['ansible_' ~ device] }}": "", "{{ [host] | map('extract', hostvars, 'ansible_fqdn') }}": "fqdn"} {
+		if all, err := References(Template{Text: text, Engine: "ansible"}, ""); err != nil || !slices.Contains(all, expr.Reference{Root: "facts", Name: want}) {
+			t.Errorf("%s: got %v, %v", text, all, err)
+		}
 	}
 }
 

@@ -27,7 +27,7 @@ var grammar = map[string]string{
 		`(<any> | <totext>)¦(<text> | <totext>)¦<text>.<method>¦<text>[<offset>:]¦<text>[<offset>:<offset>]¦<text>[::<offset>]¦(<list> | join(<piece>))¦(<text> | indent(<small>, <bool>, <bool>))¦` +
 		`(<text> | wordwrap(<width>, <bool>, '/', <truth>))¦(<text> | truncate(<width>, <bool>, '..', <small>))¦(<text> | replace(<piece>, <any>))¦(<text> | reverse)¦(<number> | filesizeformat)¦` +
 		`('%<flags><digits><places>s' % (<any>,))¦('%<flags><digits><places><verb>' % <number>)¦'{:<align><digits><places><type>}'.format(<number>)¦'{:<align><digits><places>}'.format(<text>)¦` +
-		`(<any> | tojson)¦(<map> | tojson(<small>))¦(<text> or <text>)¦(nope | default(<text>))¶(<text> | regex_replace('<pattern>', '<replacement>'))¦(<text> | regex_replace('(<pattern>)', '[\\1]', <bool>, <bool>))¦` +
+		`(<any> | tojson)¦(<map> | tojson(<small>))¦(<text> or <text>)¦(nope | default(<text>))¶(<text> | regex_replace('<pattern>', '<replacement>'))¦(<text> | to_uuid)¦(<text> | urlencode | urldecode)¦(<number> | human_readable)¦(<text> | regex_replace('(<pattern>)', '[\\1]', <bool>, <bool>))¦` +
 		`(<any> | to_json)¦(<any> | to_nice_json)¦(<any> | to_yaml)¦(<map> | to_nice_yaml)¦(<list> | to_nice_yaml(indent=<small>, width=<width>))¦(<text> | comment)¦(<any> | quote)¦(<text> | basename)¦` +
 		`(<text> | dirname)¦(<text> | regex_escape)¦(<text> | b64encode)¦(<bool> | ternary(<text>, <text>))`,
 	"totext": `string¦upper¦lower¦title¦capitalize¦trim¦center(<width>)¦e¦striptags¦urlencode¦pprint¦forceescape¦urlize`,
@@ -44,12 +44,12 @@ var grammar = map[string]string{
 	"test":  `string¦number¦mapping¦sequence¦iterable¦none¦defined¦integer¦float¦boolean¦lower¦upper¦true¦escaped`,
 	"is":    `isdigit¦isalpha¦isalnum¦islower¦isupper¦istitle¦isspace`,
 	"ints": `numbers¦[]¦[1, 1, 0]¦nested.a.b‖[<int>, <int>]¦(range(<offset>, <width>, <offset>) | list)¦(<ints> + <ints>)¦(<ints> | sort(<bool>))¦(<ints> | select('odd') | list)¦` +
-		`(<ints> | reject('gt', <int>) | list)¦(<texts> | map('length') | list)¦<ints>[<offset>:<offset>:<offset>]¦(users | map(attribute='uid') | list)¶(<ints> | union(<ints>))¦(<ints> | difference(<ints>))`,
+		`(<ints> | reject('gt', <int>) | list)¦(<texts> | map('length') | list)¦<ints>[<offset>:<offset>:<offset>]¦(users | map(attribute='uid') | list)¶(<ints> | union(<ints>))¦(<ints> | symmetric_difference(<ints>))¦[<width> | random(seed=<text>)]¦(<ints> | shuffle(seed=<text> ~ 'x'))¦(<ints> | difference(<ints>))`,
 	"texts": `hosts¦pair¦[]‖[<text>, <text>]¦<text>.split()¦<text>.split(<piece>, <offset>)¦<text>.rsplit(<piece>, <offset>)¦<text>.rsplit(none, <offset>)¦<text>.splitlines()¦(<texts> | sort(<bool>, <bool>))¦` +
 		`(<texts> | unique | list)¦(<list> | map('string') | list)¦(<map> | list)¦(<texts> | reverse | list)¶(<text> | regex_findall('<pattern>'))¦(<texts> | intersect(<texts>))`,
 	"list": `<ints>¦<texts>¦users[:1]‖<ints>¦<texts>¦[<any>, <any>]¦(<any>, <any>)¦(<list> | batch(<width>, <any>) | list)¦(<list> | slice(<small>) | list)¦(<map> | dictsort)¦(<map>.items() | list)¦(<map>.values() | list)¦` +
-		`(<list> | select | list)¦(<list> * <small>)¦(<texts> | groupby('0'))¶(<list> | flatten)¦(<list> | zip(<list>))¦(<map> | dict2items)¦(<list> | unique)¦(<list> | to_json | from_json)¦(<list> | to_nice_yaml | from_yaml)`,
-	"map": `sizes¦flags¦nested¦{}¦users[1]‖{<text>: <any>}¦{'b': <any>, 'A': <any>, <piece>: <any>}¦dict(<map>, z=<any>)¶(<map> | combine(<map>))¦(<map> | combine(<map>, recursive=true, list_merge='append'))`,
+		`(<list> | select | list)¦(<list> * <small>)¦(<texts> | groupby('0'))¶(<list> | flatten)¦(<list> | zip(<list>))¦(<list> | zip_longest(<list>))¦(nope | default(hosts) | default(pair))¦(<map> | dict2items)¦(<list> | unique)¦(<list> | to_json | from_json)¦(<list> | to_nice_yaml | from_yaml)`,
+	"map": `sizes¦flags¦nested¦{}¦users[1]‖{<text>: <any>}¦{'b': <any>, 'A': <any>, <piece>: <any>}¦dict(<map>, z=<any>)¶(<map> | combine(<map>))¦(users | rekey_on_member('name'))¦(<map> | combine(<map>, recursive=true, list_merge='append'))`,
 	"any": `<int>¦<float>¦<text>¦<bool>¦none¦<list>¦<map>¦<text>¦<local>‖<int>¦<text>¦<list>¦<map>¦<float>¦<bool>¦(<list> | first | default('-'))¦<map>.get(<text>, <any>)¦(<any> and <any>)¦(<any> | default(<any>, true))`,
 
 	"local": `(x | default('-'))¦(y | default(0))¦(n | default(''))¦ns.v`,
@@ -61,7 +61,7 @@ var grammar = map[string]string{
 	"tag": `{{ <any> }}¦{{ <local> }}¦<space>{{- <text> -}}<space>¦<(>set <name> = <number><)>¦<(>set ns.v = (ns.v ~ <local>)[-9:]<)>¦<space>{# c #}<space>¦<(>include 'part'<)>‖{{ <any> }}¦` +
 		`<(>if <any><)><body><(>endif<)>¦<(>if <bool><)><body><(>elif <local><)><body><(>else<)><body><(>endif<)>¦<(>for <name> in <ints><)><body><looping><(>endfor<)>¦` +
 		`<(>for n in <ints> if n is odd or ns.v | length < 2<)><looping><body><(>else<)><body><(>endfor<)>¦<(>for x, y in <map>.items()<)><body><(>endfor<)>¦` +
-		`<(>if <ints> | select('odd')<)><(>for n in <ints> if false<)><(>endfor<)><(>endif<)>¦<(>with <name> = <int><)><body><(>endwith<)>¦<(>set y<)><body><(>endset<)>¦<(>filter upper<)><body><(>endfilter<)>¦<(>raw %} {{ x }}<(>endraw<)>¦` +
+		`{% set odd = <ints> | select('odd') %}{% if odd %}{{ odd | join }}{% endif %}¦<(>with <name> = <int><)><body><(>endwith<)>¦<(>set y<)><body><(>endset<)>¦<(>filter upper<)><body><(>endfilter<)>¦<(>raw %} {{ x }}<(>endraw<)>¦` +
 		`<(>macro m(x, y=<any>)<)><body><(>endmacro<)><tag>{{ m(<any>) }}¦<(>macro c()<)>[{{ caller(<int>) }}]<(>endmacro<)><(>call(n) c()<)><body><(>endcall<)>`,
 	"looping":  `¦{{ loop.index }}¦{{ loop.last }}¦{{ loop.revindex }}¦{{ loop.nextitem | default('$') }}¦{% if <bool> %}{% break %}{% endif %}¦{% if <bool> %}{% continue %}{% endif %}`,
 	"template": `{{ <any> }}¦{{ <text> }}¦{{ <text> }}¦<body><space>¦<body><body>`,

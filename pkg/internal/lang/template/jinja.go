@@ -19,6 +19,7 @@ type jinja struct {
 	file    string
 	// newlines is how many the output must end with at least. Ansible adds those that a trimmed last tag took.
 	newlines  int
+	newline   string
 	hasHeader bool
 }
 
@@ -31,7 +32,7 @@ func compileJinja(dialect object.Dialect, file, text, root string, read digests)
 		if start, err = l.ReadHeader(text); err != nil {
 			return nil, place(file, text, err)
 		}
-		t.newlines = trailingNewlines(text)
+		t.newlines, t.newline = trailingNewlines(text), l.Newline
 	}
 	main, err := l.parse(file, text, start)
 	if err != nil {
@@ -48,12 +49,13 @@ func (t *jinja) references(own value.Value) []expr.Reference { return t.Referenc
 func (t *jinja) render(s expr.Scope) (value.Value, error) {
 	v, err := t.Render(s)
 	if missing := t.newlines - trailingNewlines(v.Text); v.Kind == value.String && missing > 0 {
-		v.Text += strings.Repeat("\n", missing)
+		v.Text += strings.Repeat(t.newline, missing)
 	}
 	return v, err
 }
 
-func (t *jinja) warnings(s expr.Scope) (all []diag.Problem) {
+func (t *jinja) warnings(s expr.Scope) []diag.Problem {
+	all := t.Slips(s)
 	if t.dialect == object.Jinja && t.hasHeader {
 		all = append(all, diag.Problem{
 			At:      diag.Position{File: t.file, Line: 1, Column: 1},

@@ -56,8 +56,9 @@ func (l *loader) parse(file, text string, start int) (*eval.Source, error) {
 			err = l.link(source, n.X, n.IgnoreMissing)
 		case *parse.Filter:
 			// A role may use one of Ansible's other filters in a branch that is never taken.
-			if family := builtin.Family(n.IsTest); !family.Has(n.Name) && (l.Dialect != object.Ansible || !family.Lacks(n.Name)) {
-				err = source.Errorf(n.NameAt, "%s", family.Explain(n.Name))
+			family := builtin.Family(n.IsTest)
+			if fault := family.Check(n.Name, !n.IsEmpty()); fault != "" && (l.Dialect != object.Ansible || !family.Lacks(n.Name) && !family.Has(n.Name)) {
+				err = source.Errorf(n.NameAt, "%s", fault)
 			}
 		}
 		return true
@@ -89,7 +90,10 @@ func (l *loader) link(from *eval.Source, n parse.Node, optional bool) (err error
 		}
 		return from.Errorf(n.Start, "cannot load %q: %v", n.Value.Text, err)
 	}
-	return from.Errorf(n.Where().Start, "the file must be named by one quoted string, or by a list or an if and else of such (choose between files with if)")
+	if l.Dialect == object.Ansible {
+		return nil // a role may have such a tag in a branch that is never taken
+	}
+	return from.Errorf(n.Where().Start, eval.ComputedFile)
 }
 
 // folders lists where to look for a file that another names.

@@ -136,6 +136,8 @@ func TestAnErrorRepeatsNothingOfASensitiveValue(t *testing.T) {
 		"('{' ~ vars.token ~ '}').format()", "('{:' ~ vars.token ~ '}').format(1)", "('%(' ~ vars.token ~ ')s') % {}", "1 | round(**vars.keys)", "vars.nope | mandatory(vars.token)",
 		"vars.token is version('1.0', strict=true)", "vars.list | items2dict(vars.token)", "vars.list | subelements(vars.token)", "'a' | hash(vars.token)", "vars.token | b64decode",
 		"vars.token | attr('__' ~ vars.token ~ '__')", "('//h:' ~ vars.token) | urlsplit", "vars.token | human_to_bytes", "ansible_facts[vars.token]",
+		"('%' ~ vars.token) | urldecode", "'a' | to_uuid(vars.token)", "vars.list | rekey_on_member(vars.token)", "[{'a': vars.token}, {'a': vars.token}] | rekey_on_member('a')",
+		"vars.token | human_readable", "9 | random(seed=[vars.token])", "(vars.token * 99) | int(base=36)",
 	} {
 		for _, engine := range []string{"default", "jinja", "ansible"} {
 			got, err := Render(Template{Text: "{{ " + source + " }}", Engine: engine}, "", expr.Scope{Vars: vars})
