@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"github.com/sinter/sinter/pkg/internal/kind"
-	"github.com/sinter/sinter/pkg/internal/syntax/diag"
 	"github.com/sinter/sinter/pkg/internal/syntax/value"
 	"github.com/sinter/sinter/pkg/internal/target/change"
 	"github.com/sinter/sinter/pkg/internal/target/host"
@@ -33,12 +32,7 @@ func (t *target) ParseField(text string) error {
 }
 
 // Check implements [kind.Spec].
-func (l *linkSpec) Check(with value.Value) error {
-	if state, _ := with.Get("state"); !with.Has("target") && state.Text != "absent" {
-		return diag.Errorf(with.At, `a link needs the field "target": add it`)
-	}
-	return nil
-}
+func (l *linkSpec) Check(with value.Value) error { return l.Needs(with, "a link", "target") }
 
 // Claims implements [kind.Spec].
 func (l *linkSpec) Claims() []kind.Claim { return l.claims(host.Link) }

@@ -54,6 +54,8 @@ func (m Managed) Observe(q *host.Query) {
 // unmergeable is a file that can be read, but that a change cannot be merged into.
 type unmergeable struct{ error }
 
+func (u unmergeable) Unwrap() error { return u.error }
+
 func (m Managed) whole(s *host.State) (regular, error) {
 	r := regular{fileFields: m.fields(), parents: m.Parents, sensitive: m.Sensitive}
 	if m.Absent {
@@ -82,13 +84,18 @@ func (m Managed) whole(s *host.State) (regular, error) {
 // Compare implements [kind.Resource].
 func (m Managed) Compare(s *host.State) (kind.Comparison, error) {
 	r, err := m.whole(s)
+	return compareRewritten(s, r, err, "a file that can be edited")
+}
+
+// compareRewritten takes the result of rewriting a file, and turns a refusal into a difference, with what is desired instead.
+func compareRewritten(s *host.State, r regular, err error, desired string) (kind.Comparison, error) {
 	refusal, refused := errors.AsType[unmergeable](err)
 	if err != nil && !refused {
 		return kind.Comparison{}, err
 	}
 	c, err := r.Compare(s)
 	if refused && !c.Differs(kind.StateDimension) {
-		c.Differ("merge", refusal.Error(), "a file that can be edited")
+		c.Differ("merge", refusal.Error(), desired)
 	}
 	return c, err
 }

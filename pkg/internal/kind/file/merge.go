@@ -1,8 +1,8 @@
 package file
 
 import (
-	"errors"
 	"fmt"
+	"path"
 
 	"github.com/sinter/sinter/pkg/internal/kind"
 	"github.com/sinter/sinter/pkg/internal/kind/merge"
@@ -55,6 +55,9 @@ func (m *mergeSpec) whole(s *host.State) (regular, error) {
 		return r, err
 	case !place.Exists() && !m.Create:
 		return r, unmergeable{fmt.Errorf("cannot edit %s: it does not exist (add create: true to make it)", m.Path)}
+	case len(place.Missing) > 0 && place.Obstacle == nil:
+		// The usual advice would name parents, which this type does not have.
+		return r, unmergeable{host.Public(fmt.Errorf("cannot create %s: %s does not exist (add a directory resource before this one)", m.Path, path.Dir(m.path())))}
 	}
 	r.State = "present"
 	merged, err := m.Into(old, !m.Absent())
@@ -68,15 +71,7 @@ func (m *mergeSpec) whole(s *host.State) (regular, error) {
 // Compare implements [kind.Resource].
 func (m *mergeSpec) Compare(s *host.State) (kind.Comparison, error) {
 	r, err := m.whole(s)
-	refusal, refused := errors.AsType[unmergeable](err)
-	if err != nil && !refused {
-		return kind.Comparison{}, err
-	}
-	c, err := r.Compare(s)
-	if refused && !c.Differs("state") {
-		c.Differ("merge", refusal.Error(), "one place for the "+m.Merge)
-	}
-	return c, err
+	return compareRewritten(s, r, err, "one place for the "+m.Merge)
 }
 
 // Steps implements [kind.Resource].

@@ -34,12 +34,11 @@ type inlineTemplate struct {
 
 // Check implements [kind.Spec].
 func (t *templateSpec) Check(with value.Value) error {
-	state, _ := with.Get("state")
 	if vars, _ := with.Get("vars"); vars.Kind != value.Null && vars.Kind != value.Map && vars.Kind != value.Unknown {
 		return diag.Errorf(vars.At, "vars must be a map, not %s", vars.Describe())
 	}
-	if !with.Has("source") && !with.Has("content") && state.Text != "absent" {
-		return diag.Errorf(with.At, `a template needs the field "source": add it`)
+	if !with.Has("content") {
+		return t.Needs(with, "a template", "source")
 	}
 	return kind.Exclusive(with, "content", "source")
 }

@@ -8,30 +8,30 @@ import (
 	"github.com/sinter/sinter/pkg/internal/target/change"
 )
 
-// account is what job.sh printed.
-type account struct {
+// jobOutput is what job.sh printed.
+type jobOutput struct {
 	properties map[string]string
 	// triggers are the active units that can start a stopped one.
 	triggers []string
-	// said holds the words of systemctl and of the unit's log.
-	said string
+	// messages holds the words of systemctl and of the unit's log.
+	messages string
 }
 
-func parseAccount(text string) account {
-	head, said, _ := strings.Cut(text, "\n\n")
-	a := account{properties: map[string]string{}}
+func parseJobOutput(text string) jobOutput {
+	head, messages, _ := strings.Cut(text, "\n\n")
+	o := jobOutput{properties: map[string]string{}}
 	for line := range strings.Lines(head) {
 		switch key, word, ok := strings.Cut(strings.TrimSpace(line), "="); {
 		case !ok:
-			said = line + said
+			messages = line + messages
 		case key == "ActiveTrigger":
-			a.triggers = append(a.triggers, word)
+			o.triggers = append(o.triggers, word)
 		default:
-			a.properties[key] = word
+			o.properties[key] = word
 		}
 	}
-	a.said = strings.TrimSpace(said)
-	return a
+	o.messages = strings.TrimSpace(messages)
+	return o
 }
 
 // The causes that a plan can see coming too.
@@ -40,20 +40,20 @@ var (
 	ErrMasked  = errors.New("the unit is masked (declare masked: false, or run systemctl unmask on it first)")
 )
 
-func (j Job) failure(a account, mask func(string) string) error {
-	untouched, cause := a.cause(j.Verb)
+func (j Job) failure(o jobOutput, mask func(string) string) error {
+	untouched, cause := o.cause(j.Verb)
 	err := fmt.Errorf("cannot %s %s: %w", j.Verb, j.Unit, cause)
-	if untouched || a.properties["Failure"] == "inactive" && a.properties["Ran"] == "" {
+	if untouched || o.properties["Failure"] == "inactive" && o.properties["Ran"] == "" {
 		err = change.Untouched(err)
 	}
-	if a.said == "" || j.Sensitive || untouched {
+	if o.messages == "" || j.Sensitive || untouched {
 		return err
 	}
-	return fmt.Errorf("%w\n%s", err, shorten(a.said, mask))
+	return fmt.Errorf("%w\n%s", err, shorten(o.messages, mask))
 }
 
-func (a account) cause(verb string) (untouched bool, cause error) {
-	p := a.properties
+func (o jobOutput) cause(verb string) (untouched bool, cause error) {
+	p := o.properties
 	switch failure := p["Failure"]; {
 	case failure == "missing":
 		return true, ErrMissing

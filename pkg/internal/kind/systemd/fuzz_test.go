@@ -11,7 +11,7 @@ func FuzzAUnitHasItsStatesOrIsAnError(f *testing.F) {
 		if unit, err := parseUnit("a.service", shown); err == nil && (unit.LoadState == "" || unit.ActiveState == "") {
 			t.Errorf("the unit is %+v", unit)
 		}
-		if a := parseAccount(shown); len(a.said) > len(shown) {
+		if a := parseJobOutput(shown); len(a.messages) > len(shown) {
 			t.Errorf("the account is %+v", a)
 		}
 	})

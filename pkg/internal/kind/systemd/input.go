@@ -23,7 +23,7 @@ func Input(p string, unitPath []string) (unit string, is bool) {
 		return "", true
 	}
 	for _, root := range unitPath {
-		if below, ok := strings.CutPrefix(merged(p), merged(root)+"/"); ok {
+		if below, ok := strings.CutPrefix(underUsr(p), underUsr(root)+"/"); ok {
 			if unit, is = inputBelowRoot(below); is {
 				return unit, true
 			}
@@ -32,8 +32,8 @@ func Input(p string, unitPath []string) (unit string, is bool) {
 	return "", false
 }
 
-// merged gives /lib and /usr/lib one spelling. UnitPath lists either or both.
-func merged(p string) string {
+// underUsr gives /lib and /usr/lib one spelling. UnitPath lists either or both.
+func underUsr(p string) string {
 	if strings.HasPrefix(p, "/lib/") {
 		return "/usr" + p
 	}
@@ -51,7 +51,7 @@ func isConfig(p string) bool {
 func inputBelowRoot(p string) (unit string, is bool) {
 	first, name, nested := strings.Cut(p, "/")
 	if !nested && isUnit(first) {
-		return single(first), true
+		return unlessTemplate(first), true
 	}
 	owner, purpose := split(first)
 	switch {
@@ -59,7 +59,7 @@ func inputBelowRoot(p string) (unit string, is bool) {
 		return "", false
 	case purpose == "d" && path.Ext(name) == ".conf" && !strings.HasPrefix(name, "."):
 		if stem, _ := split(owner); isUnit(owner) && !strings.HasSuffix(stem, "-") {
-			return single(owner), true
+			return unlessTemplate(owner), true
 		}
 		// A drop-in for every unit of a type, or for all that share a prefix.
 		return "", isUnit(owner) || slices.Contains(unitTypes, owner)
@@ -73,7 +73,7 @@ func isUnit(name string) bool {
 	return hasType(name) && namePattern.MatchString(name) && name[0] != '.'
 }
 
-func single(name string) string {
+func unlessTemplate(name string) string {
 	if isTemplate(name) {
 		return ""
 	}

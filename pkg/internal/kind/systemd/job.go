@@ -79,19 +79,19 @@ func (j Job) Perform(c change.Target) (change.Report, error) {
 	if err != nil {
 		return change.Report{}, fmt.Errorf("cannot %s %s: %w", j.Verb, j.Unit, err)
 	}
-	a := parseAccount(out.Stdout.Text)
+	o := parseJobOutput(out.Stdout.Text)
 	if out.Code != 0 {
-		return change.Report{}, j.failure(a, out.Mask)
+		return change.Report{}, j.failure(o, out.Mask)
 	}
 	var report change.Report
-	switch id := a.properties["Id"]; {
+	switch id := o.properties["Id"]; {
 	case id == j.Unit, j.Verb == Mask, j.Verb == Unmask:
 	case j.Verb == Enable, j.Verb == Disable:
 		report.Notes = append(report.Notes, fmt.Sprintf("%sd %s, which %s stands for", j.Verb, id, j.Unit))
 	default:
 		report.Notes = append(report.Notes, j.Unit+" is an alias of "+id)
 	}
-	for _, trigger := range a.triggers {
+	for _, trigger := range o.triggers {
 		report.Notes = append(report.Notes, fmt.Sprintf("%s is active and can start %s again", trigger, j.Unit))
 	}
 	return report, nil
@@ -113,8 +113,8 @@ func DaemonReload(c change.Runner) error {
 
 const needsRoot = "this account is not allowed to (use --sudo)"
 
-func denied(said string) bool {
-	first, _, _ := strings.Cut(said, "\n")
+func denied(messages string) bool {
+	first, _, _ := strings.Cut(messages, "\n")
 	return strings.HasPrefix(first, "Failed to ") &&
 		(strings.Contains(first, "Access denied") || strings.Contains(first, "authentication required"))
 }
