@@ -1,7 +1,6 @@
 package capture
 
 import (
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -9,11 +8,12 @@ import (
 	"unicode/utf8"
 
 	"github.com/sinter/sinter/pkg/internal/capture/survey"
+	"github.com/sinter/sinter/pkg/internal/syntax/lazy"
 )
 
 var (
-	accountName = regexp.MustCompile(`^[A-Za-z_][\w.@-]{0,30}[\w.@$-]?$`)
-	usableHash  = regexp.MustCompile(`^\$[6y]\$`)
+	accountName = lazy.Regexp(`^[A-Za-z_][\w.@-]{0,30}[\w.@$-]?$`)
+	usableHash  = lazy.Regexp(`^\$[6y]\$`)
 )
 
 // addAccounts declares groups before users, and in both those with a fixed number first, so that no other takes it.
@@ -59,7 +59,7 @@ func (m *composer) addGroup(g survey.Group) {
 	switch {
 	case g.Private && !isShared:
 		return // it comes with its user
-	case !accountName.MatchString(g.Name):
+	case !accountName().MatchString(g.Name):
 		m.omit("group "+g.Name, undeclarable)
 		return
 	case !g.System && !m.isLogin(g.Name):
@@ -72,7 +72,7 @@ func (m *composer) addGroup(g survey.Group) {
 func (m *composer) addUser(u survey.User) bool {
 	with := fields{}.text("name", u.Name)
 	switch {
-	case !accountName.MatchString(u.Name) || u.SharesUID || !utf8.ValidString(u.Comment+u.Home+u.Shell):
+	case !accountName().MatchString(u.Name) || u.SharesUID || !utf8.ValidString(u.Comment+u.Home+u.Shell):
 		m.omit("user "+u.Name, undeclarable)
 		return false
 	case u.Packaged && m.lacksAccount(u.Name):
@@ -140,7 +140,7 @@ func (m *composer) withPassword(with fields, u survey.User) fields {
 	case !u.HasPassword():
 	case m.hasExpired(u.Name):
 		m.omit("the password of "+u.Name, expired)
-	case !usableHash.MatchString(hash):
+	case !usableHash().MatchString(hash):
 		m.omit("the password of "+u.Name, undeclarable)
 	case !m.folder.canEncrypt():
 		m.omit("the password of "+u.Name, noRecipients)

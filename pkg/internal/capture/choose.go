@@ -2,12 +2,12 @@ package capture
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
 
 	"github.com/sinter/sinter/pkg/internal/capture/survey"
+	"github.com/sinter/sinter/pkg/internal/syntax/lazy"
 	"github.com/sinter/sinter/pkg/internal/syntax/pattern"
 )
 
@@ -67,13 +67,13 @@ func (c *capture) obstacleIn(f survey.File) survey.Reason {
 
 var (
 	sshPaths   = pattern.List{"/etc/ssh/sshd_config*", unitDir + "/ssh{,d}.socket*"}
-	listenLine = regexp.MustCompile(`(?im)^[ \t]*Listen(?:Address|Stream)[ \t=]+"?([^\s"]+)`)
-	anyHostHas = regexp.MustCompile(`^(\d+|::1?|(0\.0\.0\.0|127\.[\d.]+|localhost|\[::1?\])(:\d+)?)$`)
+	listenLine = lazy.Regexp(`(?im)^[ \t]*Listen(?:Address|Stream)[ \t=]+"?([^\s"]+)`)
+	anyHostHas = lazy.Regexp(`^(\d+|::1?|(0\.0\.0\.0|127\.[\d.]+|localhost|\[::1?\])(:\d+)?)$`)
 )
 
 // bindsSSH reports whether a file has sshd listen on an address that another host lacks, where it would then not start.
 func bindsSSH(file string, content []byte) bool {
-	return sshPaths.Covering(file) != "" && slices.ContainsFunc(listenLine.FindAllSubmatch(content, -1), func(line [][]byte) bool { return !anyHostHas.Match(line[1]) })
+	return sshPaths.Covering(file) != "" && slices.ContainsFunc(listenLine().FindAllSubmatch(content, -1), func(line [][]byte) bool { return !anyHostHas().Match(line[1]) })
 }
 
 // grantsLoginSudo reports whether a file is the login account's own rule for sudo. Another host has one that suits its way of logging in.

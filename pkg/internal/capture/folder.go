@@ -9,13 +9,13 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"regexp"
 	"strconv"
 	"strings"
 
 	"filippo.io/age"
 
 	"github.com/sinter/sinter/pkg/internal/secret"
+	"github.com/sinter/sinter/pkg/internal/syntax/lazy"
 )
 
 const recipeName, filesDir, secretsDir = "recipe.yaml", "files", "secrets"
@@ -69,13 +69,13 @@ func (f *Folder) Close() {
 
 func (f *Folder) canEncrypt() bool { return f.recipients != nil }
 
-var unfitInName = regexp.MustCompile(`[^\w./@+-]`)
+var unfitInName = lazy.Regexp(`[^\w./@+-]`)
 
 const longestName = 200
 
 // keepsItsName reports whether [Folder.place] leaves a path in lower case as it is.
 func keepsItsName(file string) bool {
-	return !unfitInName.MatchString(file) && !strings.Contains(file, "/.git") && len(path.Base(file)) <= longestName
+	return !unfitInName().MatchString(file) && !strings.Contains(file, "/.git") && len(path.Base(file)) <= longestName
 }
 
 // place returns a free name for a path of the host, in characters that every disk and every field takes as they are.
@@ -84,7 +84,7 @@ func (f *Folder) place(top, file, ending string) string {
 	elements := strings.Split(strings.Trim(file, "/"), "/")
 	for i, element := range elements {
 		original += "/" + element
-		element = unfitInName.ReplaceAllString(element, "_")
+		element = unfitInName().ReplaceAllString(element, "_")
 		element = element[:min(len(element), longestName)]
 		// Git would obey a captured .gitignore.
 		if strings.HasPrefix(strings.ToLower(element), ".git") {

@@ -1,11 +1,11 @@
 package capture
 
 import (
-	"regexp"
 	"slices"
 	"unicode/utf8"
 
 	"github.com/sinter/sinter/pkg/internal/capture/survey"
+	"github.com/sinter/sinter/pkg/internal/syntax/lazy"
 )
 
 // isUsual reports whether a file of keys is as the type authorized_keys would have it.
@@ -13,13 +13,13 @@ func isUsual(k survey.Keys) bool {
 	return !k.Irregular && utf8.Valid(k.Content) && k.File.Mode == 0o600 && k.Dir.Mode == 0o700 && k.File.Owner == k.User && k.Dir.Owner == k.User
 }
 
-var commentLine = regexp.MustCompile(`(?m)^\s*#`)
+var commentLine = lazy.Regexp(`(?m)^\s*#`)
 
 // addKeys lists a user's keys where it can, and otherwise takes the whole file.
 // Public keys are no secret, but any other text in so private a file may be one.
 func (m *composer) addKeys(k survey.Keys) {
 	hasText := slices.ContainsFunc(k.Keys, func(key survey.Key) bool { return key.HasText })
-	switch isSecret := hasText || commentLine.Match(k.Content); {
+	switch isSecret := hasText || commentLine().Match(k.Content); {
 	case m.hasExpired(k.User):
 		m.omit(k.File.Path, expired)
 	case isUsual(k) && (!hasText || m.isLogin(k.User) || !m.folder.canEncrypt()):

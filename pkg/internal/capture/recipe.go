@@ -3,11 +3,11 @@ package capture
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/sinter/sinter/pkg/internal/syntax/lazy"
 	"github.com/sinter/sinter/pkg/internal/syntax/text"
 	"github.com/sinter/sinter/pkg/internal/target/facts"
 )
@@ -84,25 +84,25 @@ func (f fields) inline() string { return "{" + strings.Join(f, ", ") + "}" }
 const maxInline = 80
 
 var (
-	plainScalar = regexp.MustCompile(`^[A-Za-z/_][\w./@+-]*( [\w./@+-]+)*$`)
-	yamlWord    = regexp.MustCompile(`(?i)^(null|true|false|yes|no|on|off|y|n)$`)
+	plainScalar = lazy.Regexp(`^[A-Za-z/_][\w./@+-]*( [\w./@+-]+)*$`)
+	yamlWord    = lazy.Regexp(`(?i)^(null|true|false|yes|no|on|off|y|n)$`)
 )
 
 // scalar writes text so that neither YAML nor interpolation makes anything else of it.
 func scalar(text string) string {
-	if plainScalar.MatchString(text) && !yamlWord.MatchString(text) {
+	if plainScalar().MatchString(text) && !yamlWord().MatchString(text) {
 		return text
 	}
 	// Go's escapes are among YAML's.
 	return strconv.Quote(strings.ReplaceAll(text, "{{", `\{{`))
 }
 
-var unfitInID = regexp.MustCompile(`[^a-z0-9]+`)
+var unfitInID = lazy.Regexp(`[^a-z0-9]+`)
 
 // freeID takes the first of the names that is free, or else numbers the last.
 func (r *recipe) freeID(names ...string) (id string) {
 	for _, name := range names {
-		if id = cmp.Or(strings.Trim(unfitInID.ReplaceAllString(strings.ToLower(name), "-"), "-"), "unnamed"); !r.ids[id] {
+		if id = cmp.Or(strings.Trim(unfitInID().ReplaceAllString(strings.ToLower(name), "-"), "-"), "unnamed"); !r.ids[id] {
 			break
 		}
 	}

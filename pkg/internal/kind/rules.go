@@ -3,10 +3,9 @@ package kind
 import (
 	"cmp"
 	"errors"
-	"regexp"
-	"sync"
 
 	"github.com/sinter/sinter/pkg/internal/syntax/diag"
+	"github.com/sinter/sinter/pkg/internal/syntax/lazy"
 	"github.com/sinter/sinter/pkg/internal/syntax/value"
 )
 
@@ -16,7 +15,7 @@ const MaxName = 200
 // NameTest returns the test for a name of at most maxLength bytes that matches a pattern. The pattern is
 // compiled at first use, and the length stands outside it, because every start would otherwise pay for them.
 func NameTest(pattern string, maxLength int) func(string) bool {
-	compiled := sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
+	compiled := lazy.Regexp(pattern)
 	return func(text string) bool { return len(text) <= maxLength && compiled().MatchString(text) }
 }
 

@@ -10,21 +10,22 @@ import (
 	"net/url"
 	"os"
 	"os/exec"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 	"syscall"
 	"time"
+
+	"github.com/sinter/sinter/pkg/internal/syntax/lazy"
 )
 
 // maxFindTime bounds asking a repository for its branches and tags.
 const maxFindTime = 2 * time.Minute
 
-var commitID = regexp.MustCompile(`^(?i:[0-9a-f]{40}|[0-9a-f]{64})$`)
+var commitID = lazy.Regexp(`^(?i:[0-9a-f]{40}|[0-9a-f]{64})$`)
 
 // IsCommit reports whether a ref is a full commit id, which names the same files for ever.
-func IsCommit(ref string) bool { return commitID.MatchString(ref) }
+func IsCommit(ref string) bool { return commitID().MatchString(ref) }
 
 // IsLocalRepository reports whether git takes an address for a path: it has no colon before its first slash.
 func IsLocalRepository(address string) bool {

@@ -1,10 +1,10 @@
 package survey
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/sinter/sinter/pkg/internal/syntax/lazy"
 	"github.com/sinter/sinter/pkg/internal/target/shell"
 )
 
@@ -87,28 +87,28 @@ func (d *database) ship(file, owner string) *shipped {
 }
 
 var (
-	scriptPath  = regexp.MustCompile(`/etc/[\w./@+-]*[\w+]`)
-	scriptWord  = regexp.MustCompile(`[\w][\w.-]*`)
-	addsAccount = regexp.MustCompile(`\b(adduser|addgroup|useradd|groupadd|sysusers)\b`)
+	scriptPath  = lazy.Regexp(`/etc/[\w./@+-]*[\w+]`)
+	scriptWord  = lazy.Regexp(`[\w][\w.-]*`)
+	addsAccount = lazy.Regexp(`\b(adduser|addgroup|useradd|groupadd|sysusers)\b`)
 	// accountLine also matches the variables and the continued lines in which a name may stand.
-	accountLine = regexp.MustCompile(`(?i)adduser|addgroup|useradd|groupadd|getent|chown|--home|--system|(user|group)\w*=`)
-	memberLine  = regexp.MustCompile(`(?i)adduser|addgroup|useradd|usermod|gpasswd|(user|group)\w*=`)
+	accountLine = lazy.Regexp(`(?i)adduser|addgroup|useradd|groupadd|getent|chown|--home|--system|(user|group)\w*=`)
+	memberLine  = lazy.Regexp(`(?i)adduser|addgroup|useradd|usermod|gpasswd|(user|group)\w*=`)
 )
 
 // readScript notes the paths and the accounts that a package's install script may have made.
 func (d *database) readScript(owner, text string) {
-	makesAccounts := addsAccount.MatchString(text)
+	makesAccounts := addsAccount().MatchString(text)
 	for line := range strings.Lines(text) {
 		line, _, _ = strings.Cut(line, "#")
-		for _, file := range scriptPath.FindAllString(line, -1) {
+		for _, file := range scriptPath().FindAllString(line, -1) {
 			d.named[file] = true
 		}
-		if memberLine.MatchString(line) {
-			d.memberWords[owner] = append(d.memberWords[owner], scriptWord.FindAllString(line, -1)...)
+		if memberLine().MatchString(line) {
+			d.memberWords[owner] = append(d.memberWords[owner], scriptWord().FindAllString(line, -1)...)
 		}
-		if makesAccounts && accountLine.MatchString(line) {
-			for _, word := range scriptWord.FindAllString(line, -1) {
-				if d.accountWords[word] == "" || addsAccount.MatchString(line) {
+		if makesAccounts && accountLine().MatchString(line) {
+			for _, word := range scriptWord().FindAllString(line, -1) {
+				if d.accountWords[word] == "" || addsAccount().MatchString(line) {
 					d.accountWords[word] = owner
 				}
 			}

@@ -1,10 +1,10 @@
 package survey
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/sinter/sinter/pkg/internal/syntax/lazy"
 	"github.com/sinter/sinter/pkg/internal/target/shell"
 )
 
@@ -60,9 +60,9 @@ func withoutArch(name string) string {
 }
 
 var (
-	automaticMark = regexp.MustCompile(`(?m)^Package: (\S+)\n(?:Architecture: (\S+)\n)?Auto-Installed: 1$`)
-	relatedName   = regexp.MustCompile(`(?:^|[,|])\s*([a-z0-9][a-z0-9+.-]*)`)
-	conffileLine  = regexp.MustCompile(`(?m)^ (/.*) ([0-9a-f]{32})( obsolete| remove-on-upgrade)*$`)
+	automaticMark = lazy.Regexp(`(?m)^Package: (\S+)\n(?:Architecture: (\S+)\n)?Auto-Installed: 1$`)
+	relatedName   = lazy.Regexp(`(?:^|[,|])\s*([a-z0-9][a-z0-9+.-]*)`)
+	conffileLine  = lazy.Regexp(`(?m)^ (/.*) ([0-9a-f]{32})( obsolete| remove-on-upgrade)*$`)
 )
 
 // readDpkgPackages is given the packages that the log shows to have come after the system was installed.
@@ -84,13 +84,13 @@ func (d *database) readDpkgPackages(r shell.Reply, later map[string]bool) {
 		return name + ":" + arch
 	}
 	automatic := map[string]bool{}
-	for _, mark := range automaticMark.FindAllStringSubmatch(r.Text("marks"), -1) {
+	for _, mark := range automaticMark().FindAllStringSubmatch(r.Text("marks"), -1) {
 		automatic[qualified(mark[1], mark[2])] = true
 	}
 	for _, f := range records {
 		name, status, essential, priority, section := qualified(f[0], f[1]), f[3], f[4], f[5], f[6]
 		present := !strings.HasSuffix(status, " config-files") && !strings.HasSuffix(status, " not-installed")
-		for _, conffile := range conffileLine.FindAllStringSubmatch(f[10], -1) {
+		for _, conffile := range conffileLine().FindAllStringSubmatch(f[10], -1) {
 			p := d.ship(conffile[1], f[0])
 			if obsolete := conffile[3] != "" || !present; !obsolete || p.digest == "" {
 				p.digest, p.optional = conffile[2], obsolete
@@ -111,7 +111,7 @@ func (d *database) readDpkgPackages(r shell.Reply, later map[string]bool) {
 }
 
 func relatedNames(field string) (names []string) {
-	for _, match := range relatedName.FindAllStringSubmatch(field, -1) {
+	for _, match := range relatedName().FindAllStringSubmatch(field, -1) {
 		names = append(names, match[1])
 	}
 	return names

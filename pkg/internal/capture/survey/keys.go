@@ -2,11 +2,12 @@ package survey
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"golang.org/x/crypto/ssh"
+
+	"github.com/sinter/sinter/pkg/internal/syntax/lazy"
 )
 
 // Keys is one user's authorized_keys.
@@ -27,7 +28,7 @@ type Key struct {
 	HasText bool
 }
 
-var textOption = regexp.MustCompile(`(?i)^(command|environment)=`)
+var textOption = lazy.Regexp(`(?i)^(command|environment)=`)
 
 // keyHolders returns the accounts that may have keys.
 func (s *Survey) keyHolders() []User {
@@ -76,7 +77,7 @@ func (s *Survey) readKeys(k Keys) {
 			k.Irregular = true
 			continue
 		}
-		k.Keys = append(k.Keys, Key{line, ssh.FingerprintSHA256(key), len(options) > 0, slices.ContainsFunc(options, textOption.MatchString)})
+		k.Keys = append(k.Keys, Key{line, ssh.FingerprintSHA256(key), len(options) > 0, slices.ContainsFunc(options, textOption().MatchString)})
 	}
 	if len(k.Keys) > 0 || k.Irregular {
 		s.Keys = append(s.Keys, k)

@@ -6,21 +6,21 @@ import (
 	"io"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/sinter/sinter/pkg/internal/syntax/document"
+	"github.com/sinter/sinter/pkg/internal/syntax/lazy"
 	"github.com/sinter/sinter/pkg/internal/syntax/text"
 	"github.com/sinter/sinter/pkg/internal/syntax/value"
 )
 
 var (
 	// ansibleText matches a script, a vaulted file, or a line of an INI inventory: a section, or a host with a setting.
-	ansibleText = regexp.MustCompile(`\A(#!|\$ANSIBLE_VAULT;)|(?m)^[ \t]*(\[[\w.-]+(:vars|:children)?\][ \t\r]*([#;].*)?$|[^\s#]+[ \t].*\bansible_\w+=)`)
-	ownYAML     = regexp.MustCompile(`(?m)^hosts:`)
-	ownTOML     = regexp.MustCompile(`(?m)^[ \t]*(\[(hosts|groups|defaults)\b|hosts[ \t]*[=.])`)
-	plainWord   = regexp.MustCompile(`^[\w./@%+=:,-]+$`)
+	ansibleText = lazy.Regexp(`\A(#!|\$ANSIBLE_VAULT;)|(?m)^[ \t]*(\[[\w.-]+(:vars|:children)?\][ \t\r]*([#;].*)?$|[^\s#]+[ \t].*\bansible_\w+=)`)
+	ownYAML     = lazy.Regexp(`(?m)^hosts:`)
+	ownTOML     = lazy.Regexp(`(?m)^[ \t]*(\[(hosts|groups|defaults)\b|hosts[ \t]*[=.])`)
+	plainWord   = lazy.Regexp(`^[\w./@%+=:,-]+$`)
 )
 
 // isRawAnsible reports whether a path that is no valid inventory of ours is one that ansible-inventory reads.
@@ -44,10 +44,10 @@ func isRawAnsible(path string, doc value.Value) bool {
 	case ".ini":
 		return true
 	case ".toml":
-		return !ownTOML.Match(data) && ansibleText.Match(data)
+		return !ownTOML().Match(data) && ansibleText().Match(data)
 	}
 	// YAML reads bare host names, one a line, as one text.
-	return doc.Kind == value.String || !ownYAML.Match(data) && ansibleText.Match(data)
+	return doc.Kind == value.String || !ownYAML().Match(data) && ansibleText().Match(data)
 }
 
 // isAnsibleGroup reports whether a top-level entry is a group of a YAML inventory.
@@ -65,7 +65,7 @@ func ansibleAdvice(path string) error {
 }
 
 func shellWord(word string) string {
-	if plainWord.MatchString(word) {
+	if plainWord().MatchString(word) {
 		return word
 	}
 	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"

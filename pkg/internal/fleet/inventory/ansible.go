@@ -4,12 +4,12 @@ import (
 	"cmp"
 	"errors"
 	"maps"
-	"regexp"
 	"slices"
 	"strconv"
 
 	"github.com/sinter/sinter/pkg/internal/syntax/diag"
 	"github.com/sinter/sinter/pkg/internal/syntax/field"
+	"github.com/sinter/sinter/pkg/internal/syntax/lazy"
 	"github.com/sinter/sinter/pkg/internal/syntax/value"
 )
 
@@ -143,8 +143,8 @@ func (inv *Inventory) rankAsAnsible() {
 
 var (
 	// loginSecret matches the vars with which Ansible logs in or becomes root.
-	loginSecret = regexp.MustCompile(`^ansible_(.*_)?(pass|password|passphrase|private_key)$`)
-	jinja       = regexp.MustCompile(`(?s)\{\{.*\}\}|\{%.*%\}`)
+	loginSecret = lazy.Regexp(`^ansible_(.*_)?(pass|password|passphrase|private_key)$`)
+	jinja       = lazy.Regexp(`(?s)\{\{.*\}\}|\{%.*%\}`)
 )
 
 // translate turns a value of Ansible's into ours. Its error follows the var's name.
@@ -165,7 +165,7 @@ func translate(s *Setting, sensitive bool) error {
 		}
 		s.Value = withoutUnsafeTags(s.Value)
 	}
-	if !sensitive && loginSecret.MatchString(s.Name) {
+	if !sensitive && loginSecret().MatchString(s.Name) {
 		return errors.New("is a password: only a var that is declared sensitive can take it")
 	}
 	return nil
@@ -189,7 +189,7 @@ func isTemplated(v value.Value) bool {
 	if _, literal := untag(v, unsafeTag); literal {
 		return false
 	}
-	return jinja.MatchString(v.Text) || slices.ContainsFunc(v.Items, isTemplated) ||
+	return jinja().MatchString(v.Text) || slices.ContainsFunc(v.Items, isTemplated) ||
 		slices.ContainsFunc(v.Fields, func(f value.Field) bool { return isTemplated(f.Value) })
 }
 

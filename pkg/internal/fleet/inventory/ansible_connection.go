@@ -4,12 +4,12 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/sinter/sinter/pkg/internal/fleet/sshconfig"
+	"github.com/sinter/sinter/pkg/internal/syntax/lazy"
 	"github.com/sinter/sinter/pkg/internal/syntax/value"
 )
 
@@ -26,7 +26,7 @@ var (
 	sshPlugins = []string{"ssh", "smart", "paramiko", "paramiko_ssh", "libssh"}
 	// optionVars hold further arguments for ssh, and reroutes matches those that decide which machine or account it reaches.
 	optionVars = []string{"ansible_ssh_args", "ansible_ssh_common_args", "ansible_ssh_extra_args"}
-	reroutes   = regexp.MustCompile(`(?:^|\s)(-[JFpl])|(?:^|[\s'"]|-o)((?i:ProxyJump|ProxyCommand|HostName|Port|User))[\s=]+['"]?(\S*)`)
+	reroutes   = lazy.Regexp(`(?:^|\s)(-[JFpl])|(?:^|[\s'"]|-o)((?i:ProxyJump|ProxyCommand|HostName|Port|User))[\s=]+['"]?(\S*)`)
 )
 
 // connectionVar is a var that says how to reach a host. Its text is empty if it is not set.
@@ -87,7 +87,7 @@ func (inv *Inventory) checkRoute(host string) error {
 		if err != nil {
 			return err
 		}
-		for _, found := range reroutes.FindAllStringSubmatch(options.text, -1) {
+		for _, found := range reroutes().FindAllStringSubmatch(options.text, -1) {
 			if !strings.EqualFold(strings.Trim(found[3], `'"`), "none") {
 				return fmt.Errorf("its %s has %s, which Sinter takes only from ~/.ssh/config", name, found[1]+found[2])
 			}

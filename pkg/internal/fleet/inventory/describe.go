@@ -2,15 +2,15 @@ package inventory
 
 import (
 	"errors"
-	"regexp"
 	"slices"
 
 	"github.com/sinter/sinter/pkg/internal/source"
+	"github.com/sinter/sinter/pkg/internal/syntax/lazy"
 	"github.com/sinter/sinter/pkg/internal/syntax/value"
 )
 
 // secretName matches the names under which people keep what must not be shown.
-var secretName = regexp.MustCompile(`(?i)pass(w|phrase|[^a-z]|$)|secret|token|vault|credential|(private|api|access)_?key$|(^|_)(pwd?|psk|key)$`)
+var secretName = lazy.Regexp(`(?i)pass(w|phrase|[^a-z]|$)|secret|token|vault|credential|(private|api|access)_?key$|(^|_)(pwd?|psk|key)$`)
 
 // Withheld says why a value is never shown.
 type Withheld string
@@ -50,14 +50,14 @@ func (inv *Inventory) Describe(host string) ([]Shown, error) {
 
 func withheld(s *Setting) Withheld {
 	hasPassword := func(v value.Value) bool {
-		return source.HasPassword(v.Text) || slices.ContainsFunc(v.Names(), secretName.MatchString)
+		return source.HasPassword(v.Text) || slices.ContainsFunc(v.Names(), secretName().MatchString)
 	}
 	switch _, isSecret := s.SecretPath(); {
 	case isSecret:
 		return WithheldSecret
 	case holds(s.Value, vaultTag):
 		return WithheldVault
-	case secretName.MatchString(s.Name), s.Value.Any(hasPassword):
+	case secretName().MatchString(s.Name), s.Value.Any(hasPassword):
 		return WithheldPassword
 	}
 	return ""

@@ -6,13 +6,13 @@ package inventory
 import (
 	"errors"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
 
 	"github.com/sinter/sinter/pkg/internal/syntax/diag"
 	"github.com/sinter/sinter/pkg/internal/syntax/field"
+	"github.com/sinter/sinter/pkg/internal/syntax/lazy"
 	"github.com/sinter/sinter/pkg/internal/syntax/value"
 )
 
@@ -67,11 +67,11 @@ func Is(doc value.Value) bool {
 		!slices.ContainsFunc(hosts.Fields, isState)
 }
 
-var stateFunction = regexp.MustCompile(`^(cmd|file|group|pkg|service|user)\.[a-z]+$`)
+var stateFunction = lazy.Regexp(`^(cmd|file|group|pkg|service|user)\.[a-z]+$`)
 
 // isState tells a state, such as file.managed, from a host, whose name may hold a dot too.
 func isState(f value.Field) bool {
-	return f.Value.Kind == value.List || f.Value.Kind != value.Map && stateFunction.MatchString(f.Name)
+	return f.Value.Kind == value.List || f.Value.Kind != value.Map && stateFunction().MatchString(f.Name)
 }
 
 // Decode checks doc, which was read from source.

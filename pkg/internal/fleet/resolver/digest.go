@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/sinter/sinter/pkg/internal/fleet/sshconfig"
+	"github.com/sinter/sinter/pkg/internal/syntax/lazy"
 	"github.com/sinter/sinter/pkg/stream"
 )
 
@@ -28,7 +29,7 @@ type digest struct {
 }
 
 // seals finds what pins a sensitive value for one controller.
-var seals = regexp.MustCompile(`,"(?:seal|modified)":"[^"]*"`)
+var seals = lazy.Regexp(`,"(?:seal|modified)":"[^"]*"`)
 
 func newDigest(folder string, requests map[string]sshconfig.Request) *digest {
 	d := &digest{sum: sha256.New(), requests: requests, folder: strings.TrimSuffix(folder, "/")}
@@ -58,7 +59,7 @@ func (d *digest) add(record stream.Record) error {
 		line = d.paths.ReplaceAll(line, []byte(`$1".$2`))
 	}
 	if bytes.Contains(line, []byte(`"ref":`)) {
-		line = seals.ReplaceAll(line, nil)
+		line = seals().ReplaceAll(line, nil)
 	}
 	d.sum.Write(line)
 	return nil

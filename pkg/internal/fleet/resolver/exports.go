@@ -3,12 +3,12 @@ package resolver
 import (
 	"encoding/json"
 	"errors"
-	"regexp"
 	"slices"
 
 	"github.com/sinter/sinter/pkg/internal/fleet/inventory"
 	"github.com/sinter/sinter/pkg/internal/recipe/model"
 	"github.com/sinter/sinter/pkg/internal/syntax/diag"
+	"github.com/sinter/sinter/pkg/internal/syntax/lazy"
 	"github.com/sinter/sinter/pkg/internal/syntax/value"
 	"github.com/sinter/sinter/pkg/stream"
 )
@@ -132,8 +132,8 @@ func (o *overrides) exportedBy(recipe *model.Recipe, names []value.Value, host s
 }
 
 var (
-	aboutHostVar    = regexp.MustCompile(`undefined name \S+\.vars\b`)
-	aboutOtherHosts = regexp.MustCompile(`\b(groups|hostvars|inventory\.hosts)\b`)
+	aboutHostVar    = lazy.Regexp(`undefined name \S+\.vars\b`)
+	aboutOtherHosts = lazy.Regexp(`\b(groups|hostvars|inventory\.hosts)\b`)
 )
 
 // advise adds the likely cause to each problem with the inventory's data.
@@ -141,9 +141,9 @@ func (o *overrides) advise(err error) error {
 	var problems []error
 	for _, p := range diag.Problems(err) {
 		switch {
-		case o.inventory == nil && aboutOtherHosts.MatchString(p.Message):
+		case o.inventory == nil && aboutOtherHosts().MatchString(p.Message):
 			p.Message += "; there are no groups and no other hosts here: give --inventory, with --limit for one host"
-		case aboutHostVar.MatchString(p.Message):
+		case aboutHostVar().MatchString(p.Message):
 			p.Message += "; a host has only the vars that are listed under exports, and set for it"
 		}
 		problems = append(problems, &p)

@@ -3,10 +3,10 @@ package resolver
 import (
 	"io"
 	"os"
-	"regexp"
 	"strings"
 
 	"github.com/sinter/sinter/pkg/internal/syntax/document"
+	"github.com/sinter/sinter/pkg/internal/syntax/lazy"
 	"github.com/sinter/sinter/pkg/internal/syntax/text"
 	"github.com/sinter/sinter/pkg/internal/syntax/value"
 	"github.com/sinter/sinter/pkg/stream"
@@ -15,17 +15,17 @@ import (
 var (
 	// A template is as sensitive as its resource, which another file declares. So only
 	// what has the ending and the keys of a recipe, bundle or state file is quoted.
-	documentName = regexp.MustCompile(`(?i)\.(ya?ml|json|toml|sls|zy)$`)
-	recipeKey    = regexp.MustCompile(`\b(resources|handlers|recipes|(file|service|pkg|cmd|user|group)\.[a-z]+)["'\]]*\s*[:=\n]`)
+	documentName = lazy.Regexp(`(?i)\.(ya?ml|json|toml|sls|zy)$`)
+	recipeKey    = lazy.Regexp(`\b(resources|handlers|recipes|(file|service|pkg|cmd|user|group)\.[a-z]+)["'\]]*\s*[:=\n]`)
 	// Failing those, a likely key will do, unless the file may be an inventory in a recipe's place.
-	likelyKey    = regexp.MustCompile(`(?m)^\W*(version|vars|include|hosts)\b`)
-	inventoryKey = regexp.MustCompile(`(?m)^[\s{"'\[]*(hosts|groups)\b|"hosts"\s*:\s*\{`)
+	likelyKey    = lazy.Regexp(`(?m)^\W*(version|vars|include|hosts)\b`)
+	inventoryKey = lazy.Regexp(`(?m)^[\s{"'\[]*(hosts|groups)\b|"hosts"\s*:\s*\{`)
 	// mark also finds the ways to misspell "sensitive". hint finds names that usually lead a secret.
-	mark   = regexp.MustCompile(`(?i)\bs[ens]{2,3}[aeit]{1,4}v`)
-	hint   = regexp.MustCompile(`(?i)passw|token|secret`)
-	anchor = regexp.MustCompile(`[\s\[{,]&[^\s&]`)
+	mark   = lazy.Regexp(`(?i)\bs[ens]{2,3}[aeit]{1,4}v`)
+	hint   = lazy.Regexp(`(?i)passw|token|secret`)
+	anchor = lazy.Regexp(`[\s\[{,]&[^\s&]`)
 	// YAML counts these as line ends, so after one its numbers name other lines than ours do.
-	oddBreak = regexp.MustCompile(`\r[^\n]|[\x{85}\x{2028}\x{2029}]`)
+	oddBreak = lazy.Regexp(`\r[^\n]|[\x{85}\x{2028}\x{2029}]`)
 )
 
 // allowQuotes marks the problems whose source line a report may show. It shows none
@@ -54,15 +54,15 @@ func publicLines(path string) func(line int) bool {
 	none := func(int) bool { return false }
 	text := readDocument(path)
 	switch {
-	case oddBreak.MatchString(text), !recipeKey.MatchString(text) && (!likelyKey.MatchString(text) || inventoryKey.MatchString(text)):
+	case oddBreak().MatchString(text), !recipeKey().MatchString(text) && (!likelyKey().MatchString(text) || inventoryKey().MatchString(text)):
 		return none
-	case !mark.MatchString(text) && !hint.MatchString(text) && !usesSensitive(path, text):
+	case !mark().MatchString(text) && !hint().MatchString(text) && !usesSensitive(path, text):
 		return func(int) bool { return true }
 	}
 	// Where a sensitive value ends is anyone's guess in a file that does not
 	// parse, and an alias can bring it from anywhere.
 	doc, err := document.Parse(path, []byte(text))
-	if err != nil || anchor.MatchString(text) {
+	if err != nil || anchor().MatchString(text) {
 		return none
 	}
 	l := layout{path: path, inputs: map[string]map[string]bool{}, first: map[int]int{}, private: map[int]bool{}}
@@ -81,7 +81,7 @@ func publicLines(path string) func(line int) bool {
 
 func readDocument(path string) string {
 	const largest = 4 << 20
-	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() || info.Size() > largest || !documentName.MatchString(path) {
+	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() || info.Size() > largest || !documentName().MatchString(path) {
 		return ""
 	}
 	file, err := os.Open(path)
@@ -107,7 +107,7 @@ type layout struct {
 
 func (l layout) walk(v value.Value, private bool) {
 	for _, f := range v.Fields {
-		private = private || mark.MatchString(f.Name) && (f.Value.Kind != value.Bool || f.Value.IsTrue())
+		private = private || mark().MatchString(f.Name) && (f.Value.Kind != value.Bool || f.Value.IsTrue())
 	}
 	l.note(v.At.Line, v.At.Column, private)
 	for _, item := range v.Items {
@@ -115,7 +115,7 @@ func (l layout) walk(v value.Value, private bool) {
 	}
 	for _, f := range v.Fields {
 		l.note(f.At.Line, f.At.Column, private)
-		l.walk(f.Value, private || hint.MatchString(f.Name) || (f.Name == "with" || f.Name == "loop") && l.feedsSensitive(v, f))
+		l.walk(f.Value, private || hint().MatchString(f.Name) || (f.Name == "with" || f.Name == "loop") && l.feedsSensitive(v, f))
 	}
 }
 

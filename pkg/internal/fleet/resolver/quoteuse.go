@@ -2,7 +2,6 @@ package resolver
 
 import (
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -10,15 +9,16 @@ import (
 	"github.com/sinter/sinter/pkg/internal/recipe/model"
 	"github.com/sinter/sinter/pkg/internal/syntax/diag"
 	"github.com/sinter/sinter/pkg/internal/syntax/document"
+	"github.com/sinter/sinter/pkg/internal/syntax/lazy"
 	"github.com/sinter/sinter/pkg/internal/syntax/value"
 )
 
-var useKey = regexp.MustCompile(`\buses?["']?\s*[:=]\s*["']?([^"',}\n#]*)`)
+var useKey = lazy.Regexp(`\buses?["']?\s*[:=]\s*["']?([^"',}\n#]*)`)
 
 // usesSensitive reports whether a file, which need not parse, may give a value to a sensitive input of a component.
 func usesSensitive(path, text string) bool {
 	seen := map[string]bool{}
-	for _, use := range useKey.FindAllStringSubmatch(text, -1) {
+	for _, use := range useKey().FindAllStringSubmatch(text, -1) {
 		if name := strings.TrimSpace(use[1]); !seen[name] {
 			if public := publicInputs(path, name); public == nil || slices.Contains(slices.Collect(maps.Values(public)), false) {
 				return true
@@ -67,9 +67,9 @@ func (l layout) feedsSensitive(entry value.Value, f value.Field) bool {
 	// A value that an expression fetches is not written here.
 	with, _ := entry.Get("with")
 	return slices.ContainsFunc(with.Fields, func(given value.Field) bool {
-		fetched := soleExpression.MatchString(given.Value.Text)
+		fetched := soleExpression().MatchString(given.Value.Text)
 		return !public[given.Name] && (f.Name == "with" && !fetched || f.Name == "loop" && strings.Contains(given.Value.Text, "item"))
 	})
 }
 
-var soleExpression = regexp.MustCompile(`^\{\{[\w\s.-]*\}\}$`)
+var soleExpression = lazy.Regexp(`^\{\{[\w\s.-]*\}\}$`)

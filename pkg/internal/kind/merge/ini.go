@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"regexp"
 	"strings"
+
+	"github.com/sinter/sinter/pkg/internal/syntax/lazy"
 )
 
 // iniKey is a line that sets a key, in its parts.
@@ -19,12 +21,12 @@ type iniKey struct {
 func (k iniKey) spansLines() bool { return k.end > k.index+1 || k.separator != "" && k.value == "" }
 
 var (
-	iniHeader = regexp.MustCompile(`^[ \t]*\[(.*?)\][ \t]*([;#].*)?$`)
+	iniHeader = lazy.Regexp(`^[ \t]*\[(.*?)\][ \t]*([;#].*)?$`)
 	// iniValue captures the blanks and the comment that follow a value. None starts inside quotes.
-	iniValue = regexp.MustCompile(`^(?:'[^']*')?(?:"[^"]*"|.)*?((?:[ \t]+(?:[;#].*)?)?)$`)
+	iniValue = lazy.Regexp(`^(?:'[^']*')?(?:"[^"]*"|.)*?((?:[ \t]+(?:[;#].*)?)?)$`)
 )
 
-func commentAfter(value string) string { return iniValue.FindStringSubmatch(value)[1] }
+func commentAfter(value string) string { return iniValue().FindStringSubmatch(value)[1] }
 
 // iniAssignment captures a line's indent, key, separator and value.
 func (p Part) iniAssignment() *regexp.Regexp {
@@ -47,7 +49,7 @@ func (p Part) iniKeys(t *text) (keys []iniKey, start int, err error) {
 	for i, l := range t.lines {
 		body := strings.TrimLeft(l.body, blanks)
 		parts := assignment.FindStringSubmatch(l.body)
-		switch header := iniHeader.FindStringSubmatch(l.body); {
+		switch header := iniHeader().FindStringSubmatch(l.body); {
 		case body == "" || body[0] == '#' || body[0] == ';':
 		case previous != nil && len(parts[1]) > len(previous.indent) && (header == nil || previous.spansLines()):
 			if inside && parts[3] != "" && (p.isKey(parts[2]) || p.isKey(previous.key)) {

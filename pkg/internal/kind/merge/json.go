@@ -7,22 +7,22 @@ import (
 	"fmt"
 	"math/big"
 	"reflect"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/sinter/sinter/pkg/internal/syntax/lazy"
 	"github.com/sinter/sinter/pkg/internal/syntax/value"
 )
 
 // pointer is the names on the way to a value, after RFC 6901.
 type pointer struct{ names []string }
 
-var pointerPattern = regexp.MustCompile(`^(/([^~/]|~[01])*)+$`)
+var pointerPattern = lazy.Regexp(`^(/([^~/]|~[01])*)+$`)
 
 // ParseField implements [field.Parser].
 func (p *pointer) ParseField(text string) error {
-	if !pointerPattern.MatchString(text) {
+	if !pointerPattern().MatchString(text) {
 		return errors.New("it must be a JSON pointer such as /server/port, with ~1 for a / and ~0 for a ~ in a name")
 	}
 	p.names = nil

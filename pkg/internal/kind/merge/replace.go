@@ -8,15 +8,17 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/sinter/sinter/pkg/internal/syntax/lazy"
 )
 
 // reference finds what is special in a replacement: a group as Python names it, an escape, and the dollar that Go would read.
-var reference = regexp.MustCompile(`\\([1-9][0-9]?)|\\g<(\w+)>|\\([\\nt])|\$`)
+var reference = lazy.Regexp(`\\([1-9][0-9]?)|\\g<(\w+)>|\\([\\nt])|\$`)
 
 // template turns a replacement into one for [regexp.Regexp.Expand].
 func template(replacement string, match *regexp.Regexp) (expanded string, err error) {
-	expanded = reference.ReplaceAllStringFunc(replacement, func(special string) string {
-		parts := reference.FindStringSubmatch(special)
+	expanded = reference().ReplaceAllStringFunc(replacement, func(special string) string {
+		parts := reference().FindStringSubmatch(special)
 		group := cmp.Or(parts[1], parts[2])
 		if group == "" {
 			return strings.NewReplacer(`\\`, `\`, `\n`, "\n", `\t`, "\t", "$", "$$").Replace(special)

@@ -4,11 +4,11 @@ import (
 	"errors"
 	"fmt"
 	"path"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/sinter/sinter/pkg/internal/syntax/lazy"
 	"github.com/sinter/sinter/pkg/internal/target/host"
 )
 
@@ -24,13 +24,13 @@ type entry struct {
 
 var (
 	escape    = strings.NewReplacer(" ", `\040`, "\t", `\011`, `\`, `\134`)
-	escaped   = regexp.MustCompile(`\\[0-3][0-7]{2}`)
-	fieldText = regexp.MustCompile(`[^ \t\r\n]+`)
+	escaped   = lazy.Regexp(`\\[0-3][0-7]{2}`)
+	fieldText = lazy.Regexp(`[^ \t\r\n]+`)
 )
 
 // unescape reads the octal escapes of fstab and of the kernel's table.
 func unescape(field string) string {
-	return escaped.ReplaceAllStringFunc(field, func(octal string) string {
+	return escaped().ReplaceAllStringFunc(field, func(octal string) string {
 		code, _ := strconv.ParseUint(octal[1:], 8, 8)
 		return string([]byte{byte(code)})
 	})
@@ -39,11 +39,13 @@ func unescape(field string) string {
 func (e *entry) fields() []string { return []string{e.Device, e.Path, e.FSType, e.Options} }
 
 // credential finds the options in which cifs, ceph and the like take a password.
-var credential = regexp.MustCompile(`(^|,)(pass|passwd|password2?|secret)=(?:[^,]|,,)*`)
+var credential = lazy.Regexp(`(^|,)(pass|passwd|password2?|secret)=(?:[^,]|,,)*`)
 
-func withoutPassword(options string) string { return credential.ReplaceAllString(options, "$1$2=...") }
+func withoutPassword(options string) string {
+	return credential().ReplaceAllString(options, "$1$2=...")
+}
 
-func (e *entry) hasPassword() bool { return e != nil && credential.MatchString(e.Options) }
+func (e *entry) hasPassword() bool { return e != nil && credential().MatchString(e.Options) }
 
 // String is the entry as a report shows it. Even an audit does, so it leaves out a password.
 func (e *entry) String() string {
@@ -55,7 +57,7 @@ func (e *entry) String() string {
 
 // parseLine returns nil for a blank line or a comment.
 func parseLine(line string) (*entry, error) {
-	words := fieldText.FindAllString(line, 4)
+	words := fieldText().FindAllString(line, 4)
 	switch {
 	case len(words) == 0 || words[0][0] == '#':
 		return nil, nil
@@ -106,7 +108,7 @@ func (e entry) into(fstab []byte, present bool) ([]byte, error) {
 // over changes the fields of a line that differ, and keeps its spacing and the rest of it.
 func (e entry) over(line string) string {
 	old, _ := parseLine(line)
-	spans := fieldText.FindAllStringIndex(line, 4)
+	spans := fieldText().FindAllStringIndex(line, 4)
 	for i, field := range slices.Backward(e.fields()) {
 		switch {
 		case field == old.fields()[i]:

@@ -5,7 +5,6 @@ package repository
 import (
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -13,6 +12,7 @@ import (
 	"github.com/sinter/sinter/pkg/internal/kind/file"
 	"github.com/sinter/sinter/pkg/internal/source"
 	"github.com/sinter/sinter/pkg/internal/syntax/diag"
+	"github.com/sinter/sinter/pkg/internal/syntax/lazy"
 	"github.com/sinter/sinter/pkg/internal/syntax/value"
 	"github.com/sinter/sinter/pkg/internal/target/change"
 	"github.com/sinter/sinter/pkg/internal/target/host"
@@ -49,11 +49,11 @@ func (n *name) ParseField(text string) error {
 // word is one item of a field of the definition.
 type word string
 
-var wordPattern = regexp.MustCompile(`^[^\s\pZ\pC,#]+$`)
+var wordPattern = lazy.Regexp(`^[^\s\pZ\pC,#]+$`)
 
 // ParseField refuses what would start another item, field or comment.
 func (w *word) ParseField(text string) error {
-	if text = strings.TrimSpace(text); !wordPattern.MatchString(text) {
+	if text = strings.TrimSpace(text); !wordPattern().MatchString(text) {
 		return errors.New("it must be one word, with no space, comma or #: write several as a list")
 	}
 	*w = word(text)
@@ -64,11 +64,11 @@ func (w word) isFlat() bool { return strings.HasSuffix(string(w), "/") }
 
 type address string
 
-var addressPattern = regexp.MustCompile(`^[a-z][a-z0-9+.-]*:/`)
+var addressPattern = lazy.Regexp(`^[a-z][a-z0-9+.-]*:/`)
 
 // ParseField leaves the scheme, and variables such as $releasever, to the manager.
 func (a *address) ParseField(text string) error {
-	if text = strings.TrimSpace(text); !addressPattern.MatchString(text) || !wordPattern.MatchString(text) {
+	if text = strings.TrimSpace(text); !addressPattern().MatchString(text) || !wordPattern().MatchString(text) {
 		return errors.New("it must be one URL, such as https://example.org/debian: write a space, a comma and a # as %20, %2C and %23")
 	}
 	*a = address(text)

@@ -1,18 +1,15 @@
 package builtin
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/sinter/sinter/pkg/internal/lang/object"
+	"github.com/sinter/sinter/pkg/internal/syntax/lazy"
 )
 
 // pattern compiles on first use, so that a run that needs none starts sooner.
-func pattern(source string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(source) })
-}
+var pattern = lazy.Regexp
 
 const (
 	hostLetter = `[\pL\pN_%-]`

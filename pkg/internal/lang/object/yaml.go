@@ -2,10 +2,11 @@ package object
 
 import (
 	"math"
-	"regexp"
 	"strconv"
 	"strings"
 	"sync"
+
+	"github.com/sinter/sinter/pkg/internal/syntax/lazy"
 )
 
 // The plain scalars that YAML 1.1, which Ansible speaks, does not read as text.
@@ -32,9 +33,7 @@ var (
 )
 
 // pattern compiles on first use, so that a run that needs none starts sooner.
-func pattern(source string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(source) })
-}
+var pattern = lazy.Regexp
 
 // IsYAMLText reports whether YAML 1.1 reads a scalar with no quotes as text.
 func IsYAMLText(plain string) bool {

@@ -118,7 +118,7 @@ func (d *decoder) follow(written value.Value) (value.Value, error) {
 	if err := field.Decode("a ref", written, &r); err != nil {
 		return value.Value{}, err
 	}
-	if r.ID == "" && entryPointer.MatchString(r.Pointer) {
+	if r.ID == "" && entryPointer().MatchString(r.Pointer) {
 		d.positional = append(d.positional, r)
 	}
 	v, err := d.find(r)

@@ -5,7 +5,6 @@ import (
 	"encoding/hex"
 	"fmt"
 	"reflect"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -14,6 +13,7 @@ import (
 	"github.com/sinter/sinter/pkg/internal/kind/systemd"
 	"github.com/sinter/sinter/pkg/internal/lang/expr"
 	"github.com/sinter/sinter/pkg/internal/syntax/address"
+	"github.com/sinter/sinter/pkg/internal/syntax/lazy"
 	"github.com/sinter/sinter/pkg/internal/syntax/value"
 )
 
@@ -122,13 +122,13 @@ func (c *compiler) identityOf(user *Node, written value.Value) string {
 	if v, err := expr.Interpolate(written, scope); err == nil && !v.HasUnknown() {
 		return canonical(v)
 	}
-	if name := soleVar.FindStringSubmatch(written.Text); name != nil && user.scope.variables[name[1]] != nil {
+	if name := soleVar().FindStringSubmatch(written.Text); name != nil && user.scope.variables[name[1]] != nil {
 		return c.varIdentity(user.scope.variables[name[1]])
 	}
 	return digest(canonical(written), c.namesIdentity(user, expr.References(written, false)))
 }
 
-var soleVar = regexp.MustCompile(`^\{\{\s*vars\.([\w-]+)\s*\}\}$`)
+var soleVar = lazy.Regexp(`^\{\{\s*vars\.([\w-]+)\s*\}\}$`)
 
 // namesIdentity does the same for what some names lead to. Facts are the same for all.
 func (c *compiler) namesIdentity(user *Node, references []expr.Reference) string {

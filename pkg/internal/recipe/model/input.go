@@ -4,13 +4,13 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/sinter/sinter/pkg/internal/syntax/diag"
 	"github.com/sinter/sinter/pkg/internal/syntax/field"
+	"github.com/sinter/sinter/pkg/internal/syntax/lazy"
 	"github.com/sinter/sinter/pkg/internal/syntax/value"
 )
 
@@ -27,7 +27,7 @@ var InputTypes = map[string]value.Kind{
 	"string": value.String, "number": value.Number, "boolean": value.Bool, "list": value.List, "map": value.Map,
 }
 
-var decimal = regexp.MustCompile(`^[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?$`)
+var decimal = lazy.Regexp(`^[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?$`)
 
 // typeOf returns what another value for v is held to. A plain var keeps the type of its own.
 func typeOf(v Var) *Input {
@@ -123,7 +123,7 @@ func convert(what string, v value.Value, kind value.Kind) (value.Value, error) {
 	case v.Kind == kind:
 	case kind == value.Bool && isBool:
 		v.Text = strconv.FormatBool(b)
-	case kind == value.Number && decimal.MatchString(v.Text) && rangeErr == nil:
+	case kind == value.Number && decimal().MatchString(v.Text) && rangeErr == nil:
 	case kind == value.String && v.IsScalar():
 	default:
 		return v, diag.Errorf(v.At, "%s must be %s, as it is in the recipe, not %s", what, kind, v.Describe())

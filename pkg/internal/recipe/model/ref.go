@@ -4,13 +4,13 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
-	"regexp"
 	"slices"
 	"strconv"
 
 	"github.com/sinter/sinter/pkg/internal/lang/expr"
 	"github.com/sinter/sinter/pkg/internal/recipe/pin"
 	"github.com/sinter/sinter/pkg/internal/syntax/field"
+	"github.com/sinter/sinter/pkg/internal/syntax/lazy"
 	"github.com/sinter/sinter/pkg/internal/syntax/value"
 )
 
@@ -38,11 +38,11 @@ func (r ref) encode() json.RawMessage {
 }
 
 // entryPointer matches a pointer into one resource or handler: its list, its position, and the rest.
-var entryPointer = regexp.MustCompile(`^(/resources|/handlers)/(\d+)(/.*)$`)
+var entryPointer = lazy.Regexp(`^(/resources|/handlers)/(\d+)(/.*)$`)
 
 // name says where the value is, by no position.
 func (r ref) name() string {
-	if parts := entryPointer.FindStringSubmatch(r.Pointer); parts != nil {
+	if parts := entryPointer().FindStringSubmatch(r.Pointer); parts != nil {
 		return parts[1] + "/" + r.ID + parts[3]
 	}
 	return r.Pointer
@@ -103,7 +103,7 @@ func (d *decoder) find(r ref) (value.Value, error) {
 
 // candidates lists the pointers that a ref may mean today. Several entries can have an id such as "{{ item }}".
 func (d *decoder) candidates(r ref) []string {
-	parts := entryPointer.FindStringSubmatch(r.Pointer)
+	parts := entryPointer().FindStringSubmatch(r.Pointer)
 	if parts == nil || r.ID == "" {
 		return []string{r.Pointer}
 	}
@@ -131,7 +131,7 @@ func (d *decoder) candidates(r ref) []string {
 func (d *decoder) checkPositions(id string) error {
 	n := d.user
 	for _, r := range d.positional {
-		parts := entryPointer.FindStringSubmatch(r.Pointer)
+		parts := entryPointer().FindStringSubmatch(r.Pointer)
 		entry, _ := d.files.Lookup(r.File, parts[1]+"/"+parts[2])
 		scope := d.static.of(n)
 		says := func(holder value.Value, name, want string) bool {

@@ -77,7 +77,7 @@ func (c *compiler) checkSourceField(d *draft, i int, m field.Member, spec kind.S
 // folderOf returns the folder at which a path starts, given that of the file in which it is written.
 // A path that is nothing but a var which a use gives was really written at that use.
 func (s *scope) folderOf(written value.Value, folder string) string {
-	found := namedVar.FindStringSubmatch(written.Text)
+	found := namedVar().FindStringSubmatch(written.Text)
 	if found == nil || found[0] != written.Text || found[0][0] == '\\' {
 		return folder
 	}

@@ -1,16 +1,15 @@
 package model
 
 import (
-	"regexp"
-
 	"github.com/sinter/sinter/pkg/internal/syntax/diag"
 	"github.com/sinter/sinter/pkg/internal/syntax/field"
+	"github.com/sinter/sinter/pkg/internal/syntax/lazy"
 	"github.com/sinter/sinter/pkg/internal/syntax/value"
 )
 
 var (
-	namedVar = regexp.MustCompile(`\\?\{\{\s*vars\.([\w-]+)\s*\}\}`)
-	bareVar  = regexp.MustCompile(`^\s*vars\.([\w-]+)\s*$`)
+	namedVar = lazy.Regexp(`\\?\{\{\s*vars\.([\w-]+)\s*\}\}`)
+	bareVar  = lazy.Regexp(`^\s*vars\.([\w-]+)\s*$`)
 )
 
 // checkTypes holds an input whose value is not known yet to its type, wherever a field takes it as it is.
@@ -22,7 +21,7 @@ func (n *Node) checkTypes(m field.Member, v value.Value) error {
 	if len(n.scope.kinds) == 0 || v.Kind != value.String {
 		return nil
 	}
-	for _, found := range pattern.FindAllStringSubmatch(v.Text, -1) {
+	for _, found := range pattern().FindAllStringSubmatch(v.Text, -1) {
 		input, kind := n.scope.variables[found[1]], n.scope.kinds[found[1]]
 		if input == nil || kind == value.Null || input.value().Kind != value.Unknown || found[0][0] == '\\' {
 			continue

@@ -3,12 +3,12 @@ package model
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/sinter/sinter/pkg/internal/lang/expr"
 	"github.com/sinter/sinter/pkg/internal/syntax/diag"
+	"github.com/sinter/sinter/pkg/internal/syntax/lazy"
 	"github.com/sinter/sinter/pkg/internal/syntax/value"
 )
 
@@ -20,14 +20,14 @@ func (c *compiler) warn(at diag.Position, format string, args ...any) {
 	}
 }
 
-var unexpanded = regexp.MustCompile(`\{\{\s*vars\.[^{}]*\}\}`)
+var unexpanded = lazy.Regexp(`\{\{\s*vars\.[^{}]*\}\}`)
 
 // checkExpanded warns if a path holds {{ vars.NAME }} from a plain var, in which that is only text.
 func (c *compiler) checkExpanded(s *scope, path value.Value) {
 	if !strings.Contains(path.Text, "{{") {
 		return
 	}
-	for _, found := range unexpanded.FindAllString(path.Text, -1) {
+	for _, found := range unexpanded().FindAllString(path.Text, -1) {
 		for outer := range s.outward {
 			for _, v := range outer.named(expr.Reference{Root: "vars"}) {
 				if v.expression.Kind != value.Null || !v.value().Any(func(part value.Value) bool { return strings.Contains(part.Text, found) }) {

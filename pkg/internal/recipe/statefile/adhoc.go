@@ -3,22 +3,22 @@ package statefile
 import (
 	"errors"
 	"fmt"
-	"regexp"
 	"strings"
 
 	"github.com/sinter/sinter/pkg/internal/recipe/model"
 	"github.com/sinter/sinter/pkg/internal/syntax/diag"
 	"github.com/sinter/sinter/pkg/internal/syntax/document"
+	"github.com/sinter/sinter/pkg/internal/syntax/lazy"
 	"github.com/sinter/sinter/pkg/internal/syntax/value"
 )
 
 var (
-	functionWord  = regexp.MustCompile(`^[a-z_]+\.[a-z_]+$`)
-	parameterWord = regexp.MustCompile(`(?s)^([a-z_]+)=(.*)$`)
+	functionWord  = lazy.Regexp(`^[a-z_]+\.[a-z_]+$`)
+	parameterWord = lazy.Regexp(`(?s)^([a-z_]+)=(.*)$`)
 )
 
 // IsFunction reports whether word looks like module.function, and not like a file.
-func IsFunction(word string) bool { return functionWord.MatchString(word) && !hasFileEnding(word) }
+func IsFunction(word string) bool { return functionWord().MatchString(word) && !hasFileEnding(word) }
 
 // ApplyFile is the ad hoc function that runs a file.
 const ApplyFile = "state.apply"
@@ -73,7 +73,7 @@ func adHocID(parameters value.Value) string {
 
 // parseWord keeps a value as it was typed, unless its parameter takes a list or a map.
 func parseWord(word string) (value.Field, error) {
-	parts := parameterWord.FindStringSubmatch(word)
+	parts := parameterWord().FindStringSubmatch(word)
 	if parts == nil {
 		return value.Field{Name: "name", Value: value.Text(word)}, nil
 	}

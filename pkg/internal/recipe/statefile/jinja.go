@@ -2,12 +2,12 @@ package statefile
 
 import (
 	"errors"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/sinter/sinter/pkg/internal/syntax/diag"
 	"github.com/sinter/sinter/pkg/internal/syntax/document"
+	"github.com/sinter/sinter/pkg/internal/syntax/lazy"
 	"github.com/sinter/sinter/pkg/internal/syntax/value"
 )
 
@@ -15,14 +15,14 @@ const noJinja = `Jinja is not supported in a state file itself: move it into a f
 
 // jinja matches what Salt would have rendered, but neither Docker's {{.State}} nor Apache's %{%Y}t.
 var (
-	jinja    = regexp.MustCompile(`(?s)(^|[^\\])\{\{-?\s*[\pL\d_"'(\[].*\}\}|(^|[^\\%])\{%[-+]?\s*[a-z]+[\s(%+-](.*%)?\}`)
+	jinja    = lazy.Regexp(`(?s)(^|[^\\])\{\{-?\s*[\pL\d_"'(\[].*\}\}|(^|[^\\%])\{%[-+]?\s*[a-z]+[\s(%+-](.*%)?\}`)
 	unescape = strings.NewReplacer(`\{{`, "{{", `\{%`, "{%")
 )
 
 // literal refuses Jinja in the text of v, which would otherwise reach a host unrendered, and removes escapes.
 func (l *loader) literal(v value.Value) value.Value {
 	if strings.Contains(v.Text, "{") {
-		if jinja.MatchString(v.Text) {
+		if jinja().MatchString(v.Text) {
 			l.report(diag.Errorf(v.At, "%s", noJinja))
 		}
 		v.Text = unescape.Replace(v.Text)

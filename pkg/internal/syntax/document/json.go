@@ -4,15 +4,15 @@ import (
 	"bytes"
 	"encoding/json"
 	"errors"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/sinter/sinter/pkg/internal/syntax/diag"
+	"github.com/sinter/sinter/pkg/internal/syntax/lazy"
 	"github.com/sinter/sinter/pkg/internal/syntax/value"
 )
 
-var quotedCharacter = regexp.MustCompile(`^invalid character '.+?' `)
+var quotedCharacter = lazy.Regexp(`^invalid character '.+?' `)
 
 // parseJSON does not go through YAML, which refuses surrogate pairs and long keys.
 func parseJSON(src *source) (value.Value, error) {
@@ -26,7 +26,7 @@ func parseJSON(src *source) (value.Value, error) {
 			return value.Value{}, tooDeep(at)
 		}
 		return value.Value{}, src.invalid(at, "JSON",
-			quotedCharacter.ReplaceAllString(syntax.Error(), "unexpected character ")+" (JSON has no comments, single quotes or trailing commas)")
+			quotedCharacter().ReplaceAllString(syntax.Error(), "unexpected character ")+" (JSON has no comments, single quotes or trailing commas)")
 	}
 	p := jsonParser{rest: string(src.text), file: src}
 	v := p.value(0)

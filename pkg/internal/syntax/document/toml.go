@@ -2,18 +2,18 @@ package document
 
 import (
 	"errors"
-	"regexp"
 	"strings"
 
 	"github.com/pelletier/go-toml/v2"
 	"github.com/pelletier/go-toml/v2/unstable"
 
 	"github.com/sinter/sinter/pkg/internal/syntax/diag"
+	"github.com/sinter/sinter/pkg/internal/syntax/lazy"
 	"github.com/sinter/sinter/pkg/internal/syntax/value"
 )
 
 // tomlEcho matches the parts of the library's messages that quote the input.
-var tomlEcho = regexp.MustCompile(`(,? but got|,? not|:)? ?(U\+[0-9A-F]+.*|strconv\..*|"[^"]*")`)
+var tomlEcho = lazy.Regexp(`(,? but got|,? not|:)? ?(U\+[0-9A-F]+.*|strconv\..*|"[^"]*")`)
 
 // parseTOML builds on the library's syntax tree, which has order, positions and
 // text. Its decoder has none of them, and takes quadratic time over a table's keys.
@@ -44,7 +44,7 @@ func parseTOML(src *source) (value.Value, error) {
 }
 
 func (t tomlTree) invalidTOML(at diag.Position, err error) error {
-	return t.invalid(at, "TOML", tomlEcho.ReplaceAllString(strings.TrimPrefix(err.Error(), "toml: "), ""))
+	return t.invalid(at, "TOML", tomlEcho().ReplaceAllString(strings.TrimPrefix(err.Error(), "toml: "), ""))
 }
 
 // origin is how a node came to be, which decides what may add to it.

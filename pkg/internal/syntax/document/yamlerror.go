@@ -2,27 +2,27 @@ package document
 
 import (
 	"reflect"
-	"regexp"
 	"strings"
 
 	"gopkg.in/yaml.v3"
 
 	"github.com/sinter/sinter/pkg/internal/syntax/diag"
+	"github.com/sinter/sinter/pkg/internal/syntax/lazy"
 )
 
 // UnquotedBraces is the message for a value that starts with {{ and has no quotes.
 const UnquotedBraces = `YAML reads a leading {{ as a map: quote it, as in "{{ vars.name }}"`
 
 var (
-	yamlPrefix   = regexp.MustCompile(`^yaml: (line \d+: )?`)
-	jinjaLine    = regexp.MustCompile(`^\s*(- +)?\{[%#]|:\s+\{%`)
-	bracesFirst  = regexp.MustCompile(`(^\s*|[:,-]\s+|\[\s*)\{\{`)
-	tabbedIndent = regexp.MustCompile(`^[ -]*\t`)
+	yamlPrefix   = lazy.Regexp(`^yaml: (line \d+: )?`)
+	jinjaLine    = lazy.Regexp(`^\s*(- +)?\{[%#]|:\s+\{%`)
+	bracesFirst  = lazy.Regexp(`(^\s*|[:,-]\s+|\[\s*)\{\{`)
+	tabbedIndent = lazy.Regexp(`^[ -]*\t`)
 )
 
 // explainYAML turns the parser's complaint into the mistake that most likely caused it.
 func explainYAML(src *source, decoder *yaml.Decoder, err error) error {
-	problem := yamlPrefix.ReplaceAllString(err.Error(), "")
+	problem := yamlPrefix().ReplaceAllString(err.Error(), "")
 	at := mark(src, decoder, "parser", "problem_mark")
 	switch {
 	case strings.HasPrefix(problem, "unknown anchor"):
@@ -40,16 +40,16 @@ func explainYAML(src *source, decoder *yaml.Decoder, err error) error {
 	case strings.HasPrefix(problem, "did not find expected ','"):
 		problem += " to go on with or close the bracket at " + mark(src, decoder, "parser", "context_mark").String()
 	}
-	if opened := mark(src, decoder, "parser", "context_mark"); strings.Contains(problem, "bracket") && jinjaLine.MatchString(src.lineText(opened.Line)) {
+	if opened := mark(src, decoder, "parser", "context_mark"); strings.Contains(problem, "bracket") && jinjaLine().MatchString(src.lineText(opened.Line)) {
 		at = opened // YAML reads {# as a map that a comment leaves open
 	}
 	switch line := src.lineText(at.Line); {
-	case tabbedIndent.MatchString(line):
+	case tabbedIndent().MatchString(line):
 		at.Column = strings.IndexByte(line, '\t') + 1
 		return diag.Errorf(at, "this line is indented with a tab, which YAML forbids: use spaces")
-	case jinjaLine.MatchString(line):
+	case jinjaLine().MatchString(line):
 		return diag.Errorf(at, "Jinja is not supported in this file: use it in a template, and names or loop to repeat something")
-	case bracesFirst.MatchString(line):
+	case bracesFirst().MatchString(line):
 		return diag.Errorf(at, "%s", UnquotedBraces)
 	case strings.Contains(problem, "unknown escape"), strings.Contains(problem, "hexdecimal"):
 		return diag.Errorf(at, "invalid YAML: unknown escape in double quotes (double the backslash, or use single quotes)")
