@@ -160,7 +160,7 @@ func (c *compiler) checkSpec(d *draft, spec kind.Spec, scope expr.Scope, misname
 			path, _ := v.Get("secret")
 			d.Secrets = append(d.Secrets, path.Text)
 		case m.Secret:
-			eachReference(f.Value, false, func(r expr.Reference, _ diag.Position) { c.needSecrets(d.Node, r) })
+			c.references.each(f.Value, false, func(r expr.Reference, _ diag.Position) { c.needSecrets(d.Node, r) })
 		}
 	}
 	if isTemplate && !absent {

@@ -52,7 +52,7 @@ func Compile(files *document.Files, records Records) (*Program, error) {
 	if len(c.problems) == 0 {
 		c.finish()
 	}
-	if c.inventoryUse.any && records.Inventory.Inventory == nil {
+	if c.inventoryUse.any && c.static.inventory.Inventory == nil {
 		return nil, errNoInventory
 	}
 	if len(c.problems) > 0 {

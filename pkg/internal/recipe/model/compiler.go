@@ -67,6 +67,7 @@ type compiler struct {
 	// opened holds the verdict on each controller file.
 	opened     map[opening]error
 	secretUses []SecretUse
+	references references
 
 	edges, bytes int
 	// uses counts the uses of components, those that are only being tried too.
@@ -107,7 +108,7 @@ func newCompiler() *compiler {
 		static:   beforeConnecting(),
 		root:     root, scopes: map[address.Scope]*scope{address.Root: root},
 		handlers: map[string]*Handler{}, commands: map[*Handler]*draft{}, empty: map[string]bool{}, named: map[string][]*draft{}, groups: map[string]*group{},
-		registers: map[string]*Node{}, backups: map[kind.Path]backup{}, opened: map[opening]error{}, uses: new(int),
+		registers: map[string]*Node{}, backups: map[kind.Path]backup{}, opened: map[opening]error{}, references: references{}, uses: new(int),
 	}
 }
 

@@ -14,9 +14,17 @@ import (
 
 // eachReference visits every name that the strings in v use, with the position of its string.
 func eachReference(v value.Value, bare bool, visit func(expr.Reference, diag.Position)) {
+	references(nil).each(v, bare, visit)
+}
+
+// references keeps the names in recent expressions, since every item of a loop and every use of a component repeats them.
+type references map[expression][]expr.Reference
+
+// each is [eachReference]. A nil map keeps nothing.
+func (known references) each(v value.Value, bare bool, visit func(expr.Reference, diag.Position)) {
 	v.Any(func(part value.Value) bool {
 		if part.Kind == value.String && (bare || strings.Contains(part.Text, "{{")) {
-			for _, r := range expr.References(part, bare) {
+			for _, r := range known.in(part, bare) {
 				visit(r, part.At)
 			}
 		}
@@ -24,11 +32,27 @@ func eachReference(v value.Value, bare bool, visit func(expr.Reference, diag.Pos
 	})
 }
 
+func (known references) in(text value.Value, bare bool) []expr.Reference {
+	const maxKept = 1000
+	key := expression{text: text.Text, bare: bare}
+	names, kept := known[key]
+	if kept {
+		return names
+	}
+	if len(known) == maxKept {
+		clear(known)
+	}
+	if names = expr.References(text, bare); known != nil {
+		known[key] = names
+	}
+	return names
+}
+
 // checkNames holds the names in a field to what that field may use, whether or
 // not evaluating it would reach them.
 func (c *compiler) checkNames(n *Node, m field.Member, v value.Value) error {
 	var problems []error
-	eachReference(v, m.Expression, func(r expr.Reference, at diag.Position) {
+	c.references.each(v, m.Expression, func(r expr.Reference, at diag.Position) {
 		vars := n.scope.named(r)
 		// What looks like a name in a sensitive resource may be part of a password.
 		name := r.Name

@@ -48,7 +48,7 @@ func (e *expander) expandUse(caller *unit, declared *Resource, index *int, item 
 	}
 	// Naming a sensitive var makes the condition sensitive, but not all that the use gives.
 	guard := *use
-	eachReference(use.when.get(), true, func(r expr.Reference, _ diag.Position) {
+	e.references.each(use.when.get(), true, func(r expr.Reference, _ diag.Position) {
 		guard.Sensitive = guard.Sensitive || guard.drawsOnSensitive(r)
 	})
 	guard.conceal()

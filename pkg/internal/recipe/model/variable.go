@@ -98,7 +98,7 @@ func (c *compiler) settle(v *variable, path []string) {
 	v.settling = true
 	var problems []error
 	derived := false
-	eachReference(v.expression, false, func(r expr.Reference, at diag.Position) {
+	c.references.each(v.expression, false, func(r expr.Reference, at diag.Position) {
 		if r.Root == "registers" {
 			problems = append(problems, diag.Errorf(at, "%s cannot use registers: a var is known before any command runs (use the register in a resource, or in the when of a use)", v.title()))
 		}
