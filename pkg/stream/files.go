@@ -12,6 +12,8 @@ type Files struct {
 	Read []File `json:"read,omitempty"`
 	// Named lists the target's paths that the recipe names, which no purge removes.
 	Named []json.RawMessage `json:"named,omitempty"`
+	// Hidden lists those of them that are sensitive, in their place.
+	Hidden []HiddenPath `json:"hidden,omitempty"`
 	// Commits holds what each git source named when it was resolved.
 	Commits []Commit `json:"commits,omitempty"`
 }
@@ -31,6 +33,14 @@ type File struct {
 	Size     int64  `json:"size,omitempty"`
 	// Includes lists the other files that a template reads.
 	Includes []string `json:"includes,omitempty"`
+}
+
+// HiddenPath is the path that a sensitive command creates. Path and Item are as they are in its [Resource].
+type HiddenPath struct {
+	ID        string          `json:"id"`
+	LoopIndex *int            `json:"loop_index,omitempty"`
+	Item      json.RawMessage `json:"item,omitempty"`
+	Path      json.RawMessage `json:"path"`
 }
 
 // Commit is what the git source of one resource stands for.

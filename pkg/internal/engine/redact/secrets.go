@@ -4,6 +4,7 @@
 package redact
 
 import (
+	"net/url"
 	"slices"
 	"strconv"
 	"strings"
@@ -11,6 +12,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/sinter/sinter/pkg/internal/source"
 	"github.com/sinter/sinter/pkg/internal/syntax/text"
 )
 
@@ -31,7 +33,7 @@ type Secrets struct {
 	lengths map[string][]int
 }
 
-// Learn adds a value. Each of its lines counts too, and so do the ways in which messages quote them.
+// Learn adds a value. Each of its lines counts too, as do the password in an address and the ways in which messages quote them.
 func (s *Secrets) Learn(value string) {
 	value = strings.TrimSpace(value)
 	s.mu.Lock()
@@ -45,6 +47,23 @@ func (s *Secrets) Learn(value string) {
 			s.add(line)
 		}
 	}
+	for _, credential := range credentials(value) {
+		s.add(credential)
+	}
+}
+
+// credentials returns the password in a value that is an address, as it is written and as it is sent.
+// Over HTTP a name alone is one, since tokens are written so.
+func credentials(value string) []string {
+	address, err := url.Parse(value)
+	if err != nil || !source.HasPassword(value) {
+		return nil
+	}
+	password, has := address.User.Password()
+	if !has {
+		password = address.User.Username()
+	}
+	return slices.DeleteFunc([]string{password, source.Password(value)}, func(text string) bool { return text == "" })
 }
 
 func (s *Secrets) add(value string) {

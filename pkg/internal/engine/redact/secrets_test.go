@@ -13,6 +13,8 @@ func TestMask(t *testing.T) {
 		{[]string{"42"}, "42 is not 142 or 42x, but 42", "[redacted] is not 142 or 42x, but [redacted]"},
 		{[]string{"a\"b\x1bc"}, `a"b\x1bc "a\"b\x1bc"`, `[redacted] "[redacted]"`},
 		{[]string{"redacted", "dact"}, "[redacted]", "[redacted]"},
+		{[]string{"https://me:p%40ss@host/x"}, "me p@ss p%40ss host", "me [redacted] [redacted] host"},
+		{[]string{"https://token@host", "ssh://git@host"}, "token git", "[redacted] git"},
 		{[]string{"", " \n"}, "a b", "a b"},
 	} {
 		var s Secrets

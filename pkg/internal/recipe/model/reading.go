@@ -14,7 +14,6 @@ import (
 	"github.com/sinter/sinter/pkg/internal/source"
 	"github.com/sinter/sinter/pkg/internal/syntax/diag"
 	"github.com/sinter/sinter/pkg/internal/syntax/field"
-	"github.com/sinter/sinter/pkg/internal/syntax/value"
 	"github.com/sinter/sinter/pkg/stream"
 )
 
@@ -82,21 +81,10 @@ func readingsOf(drafts []*draft) []reading {
 	return all
 }
 
-// namedBy lists the target's paths that some resources own or produce.
-func namedBy(drafts []*draft) []string {
-	var paths []string
-	for _, d := range drafts {
-		paths = append(paths, d.paths()...)
-	}
-	return paths
-}
-
 // filesRecord pins what the given resources read, and lists what the whole recipe names.
 func (e *expander) filesRecord(drafts []*draft) *stream.Files {
 	record := &stream.Files{Commits: e.pinCommits(drafts)}
-	for _, path := range e.program.Named {
-		record.Named = append(record.Named, encode(value.Text(path)))
-	}
+	e.encodeNamed(record)
 	if store := e.recipe.Store; store != nil {
 		readings := readingsOf(drafts)
 		// One file may be both a source and a template.
@@ -110,7 +98,7 @@ func (e *expander) filesRecord(drafts []*draft) *stream.Files {
 			record.Read = append(record.Read, pinned)
 		}
 	}
-	if record.Named == nil && record.Read == nil {
+	if record.Named == nil && record.Hidden == nil && record.Read == nil {
 		return nil
 	}
 	return record
@@ -150,7 +138,7 @@ func (c *compiler) readFiles(d *decoder, record *stream.Files) {
 	if record == nil {
 		return
 	}
-	c.program.Named = append(c.program.Named, c.readPaths(d, "a named path", record.Named)...)
+	c.readNamed(d, record)
 	c.program.commits = map[string]stream.Commit{}
 	for _, pinned := range record.Commits {
 		if c.program.commits[pinned.Resource] = pinned; !source.IsCommit(pinned.ID) {

@@ -55,6 +55,11 @@ func (e *expander) records() Records {
 			need(e.scopeOf(waiting.ID))
 		}
 	}
+	if records.Files != nil {
+		for _, hidden := range records.Files.Hidden {
+			need(e.scopeOf(hidden.ID))
+		}
+	}
 	for _, u := range e.units[1:] {
 		if needed[u.scope] {
 			records.Uses = append(records.Uses, *u.record)

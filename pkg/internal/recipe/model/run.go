@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"strings"
 
 	"github.com/sinter/sinter/pkg/internal/kind"
 	"github.com/sinter/sinter/pkg/internal/lang/expr"
@@ -58,10 +59,16 @@ func newRun(p *Program, hostFacts value.Value, sources Sources) *Run {
 	return &Run{program: p, sources: sources, env: env, known: map[*variable]bool{}}
 }
 
-// Register offers a command's result to the resources that depend on it.
+// Register offers a command's result to the resources that depend on it. What a sensitive one printed is a sensitive value from then on.
 func (r *Run) Register(n *Node, result value.Value) {
 	if n.register != "" {
 		r.env.results[n] = result
+	}
+	if n.register != "" && n.Sensitive {
+		for _, name := range []string{"stdout", "stderr"} {
+			printed, _ := result.Get(name)
+			unlessCommon(r.learn)(strings.TrimSpace(printed.Text))
+		}
 	}
 }
 

@@ -7,6 +7,8 @@ import (
 
 	"github.com/sinter/sinter/pkg/internal/kind"
 	"github.com/sinter/sinter/pkg/internal/lang/expr"
+	"github.com/sinter/sinter/pkg/internal/recipe/pin"
+	"github.com/sinter/sinter/pkg/internal/source"
 	"github.com/sinter/sinter/pkg/internal/syntax/value"
 )
 
@@ -47,6 +49,8 @@ func (p *Program) SensitiveTexts(sources Sources) []string {
 		if r.role == roleSource && r.user.Sensitive {
 			content, _ := p.store.Source(r.path)
 			add(string(content.Held()))
+		} else if r.role == roleTree && r.user.Sensitive {
+			r.tree.eachTextIfSmall(p.store, unlessCommon(add))
 		}
 	}
 	for _, h := range p.Handlers {
@@ -57,6 +61,26 @@ func (p *Program) SensitiveTexts(sources Sources) []string {
 		}
 	}
 	return all
+}
+
+// eachTextIfSmall visits the content of each file, if the tree is no larger than a source that is held in memory.
+// A larger one is a program rather than a set of keys. One that cannot be read fails its resource.
+func (t *treeSource) eachTextIfSmall(store *pin.Store, visit func(string)) {
+	const small = 256 << 10
+	tree, err := t.open(store)
+	if err != nil {
+		return
+	}
+	var size int64
+	for _, e := range tree.Entries {
+		size += e.Size
+	}
+	for _, e := range tree.Entries {
+		var content strings.Builder
+		if size <= small && e.Type == source.File && tree.Copy(&content, e) == nil {
+			visit(strings.TrimSpace(content.String()))
+		}
+	}
 }
 
 // HasSensitive reports whether any var, resource or handler is sensitive, or any file that a partial run leaves out.

@@ -37,7 +37,7 @@ func (e *expander) ignoreRecord() *stream.Ignore {
 // leftOutClaims lists what the resources manage that a selection has left out.
 func (e *expander) leftOutClaims() (claims []stream.Claim) {
 	for _, d := range e.drafts {
-		if d.leftOut && d.Spec != nil {
+		if _, hidden := d.hiddenPath(); d.leftOut && d.Spec != nil && !hidden {
 			for _, c := range d.Spec.Claims() {
 				claims = append(claims, stream.Claim{Class: c.Class, Name: c.Name, Subtree: c.Hold == kind.OwnedSubtree})
 			}
