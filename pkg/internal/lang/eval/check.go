@@ -43,6 +43,8 @@ func (r *Run) depthToCheck(u *uses, p path, unknown bool) int {
 	switch {
 	case u.isOptional(p) || u.assigned[head[0]]:
 		return 0
+	case p.certain && unknown && r.changeable[head[0]]:
+		return 1 // what was not reached may add the key
 	case p.certain && (unknown || r.Dialect == object.Strict):
 		return len(p.words)
 	case head == [2]string{"facts", "interfaces"}:

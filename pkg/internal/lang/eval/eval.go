@@ -66,9 +66,10 @@ type Run struct {
 	// metEmptyGenerator says that the last error was [object.ErrEmptyGenerator].
 	metEmptyGenerator bool
 
-	out     *object.Buffer
-	globals map[string]object.Value
-	modules map[*Source]*module
+	out        *object.Buffer
+	globals    map[string]object.Value
+	changeable map[string]bool
+	modules    map[*Source]*module
 }
 
 // NewRun starts an evaluation in the strict dialect.
@@ -130,6 +131,8 @@ type Template struct {
 	// sources holds main and the others.
 	sources []*Source
 	uses    *uses
+	// changeable holds the vars that the template gets a copy of, which it may change.
+	changeable map[string]bool
 }
 
 // NewTemplate returns the template of the first source, which may reach the others.
@@ -139,6 +142,7 @@ func NewTemplate(dialect object.Dialect, main *Source, others []*Source) *Templa
 		t.uses.include(other)
 	}
 	t.uses.dropRepeats()
+	t.changeable = t.changeableNames()
 	return t
 }
 
@@ -168,7 +172,7 @@ func (t *Template) Render(s Scope) (value.Value, error) {
 }
 
 func (t *Template) newRun(s Scope) *Run {
-	r := &Run{scope: s, out: &object.Buffer{}, globals: map[string]object.Value{}, modules: map[*Source]*module{}}
+	r := &Run{scope: s, out: &object.Buffer{}, globals: map[string]object.Value{}, modules: map[*Source]*module{}, changeable: t.changeable}
 	r.Dialect = t.dialect
 	r.Sensitive = r.namesSensitive(t.uses)
 	return r

@@ -59,7 +59,9 @@ func (r *Run) global(name string) (v object.Value) {
 	}
 	switch {
 	case r.Dialect == object.Ansible:
-		v = r.ansibleName(name)
+		if v = r.ansibleName(name); r.changeable[name] && r.isVar(name) {
+			v = r.deepCopy(v)
+		}
 	case r.Dialect == object.Jinja && (r.scope.root(name) == nil || hidesInventory(name, r.scope.Template)):
 		v = r.entry(&r.scope.Template, name) // Salt's templates name their context with no prefix
 	default:

@@ -99,6 +99,8 @@ type File struct {
 	Blocks map[string]*Block
 	// Assigned holds every name that the file sets, in any scope.
 	Assigned map[string]bool
+	// AtTop holds the names that its outermost scope takes from the data.
+	AtTop map[string]bool
 }
 
 var lineEndings = strings.NewReplacer("\r\n", "\n", "\r", "\n")
@@ -114,7 +116,11 @@ func Template(source string, start int, settings *Settings) (f *File, err error)
 	p := parser{lexer: lexer{Settings: settings, source: f.Source, offset: len(head)}, file: f}
 	p.advance()
 	f.Body = &Body{Nodes: p.statements()}
-	(&scope{assigned: f.Assigned}).resolve(f.Body, []Target{{Name: "self"}}, f.Body)
+	top := (&scope{assigned: f.Assigned}).resolve(f.Body, []Target{{Name: "self"}}, f.Body)
+	f.AtTop = map[string]bool{}
+	for name, b := range top.names {
+		f.AtTop[name] = b == outside
+	}
 	return f, nil
 }
 

@@ -35,7 +35,7 @@ func (s *scope) find(name string) binding {
 }
 
 // resolve works through a scope within s, which starts with the targets and then evaluates the nodes.
-func (s *scope) resolve(body *Body, targets []Target, nodes ...Node) {
+func (s *scope) resolve(body *Body, targets []Target, nodes ...Node) *scope {
 	inner := &scope{parent: s, body: body, names: map[string]binding{}, assigned: s.assigned}
 	for _, target := range targets {
 		target.each(func(name string) { inner.names[name], s.assigned[name] = own, true })
@@ -46,6 +46,7 @@ func (s *scope) resolve(body *Body, targets []Target, nodes ...Node) {
 	for _, resolve := range inner.later {
 		resolve()
 	}
+	return inner
 }
 
 func (s *scope) nest(body *Body, targets []Target, nodes ...Node) {

@@ -167,3 +167,24 @@ func TestHostsShareOneParsedTemplate(t *testing.T) {
 	}
 	hosts.Wait()
 }
+
+func TestAChangeToAVarLastsForOneRendering(t *testing.T) {
+	const text = "{% if facts.cpus > 1 %}{% do map.update(added=map.z) %}{% endif %}{{ map.added }} {{ map | length }} {{ vars.map | length }}"
+	s := ansibleScope()
+	for range 2 {
+		if got, err := render(t, "ansible", s, text); err != nil || got.Text != "1 4 3" {
+			t.Errorf("got %q, %v", got.Text, err)
+		}
+	}
+	s.Vars = changed(s.Vars, []int{slices.Index(s.Vars.Names(), "map"), 0}, func(v value.Value) value.Value {
+		v.Sensitive = true
+		return v
+	})
+	if got, err := render(t, "ansible", s, text); err != nil || !got.Sensitive {
+		t.Errorf("the copy of a sensitive value is public: %v", err)
+	}
+	s.Facts = value.Value{Kind: value.Unknown}
+	if got, err := render(t, "ansible", s, text); err != nil || got.Kind != value.Unknown {
+		t.Errorf("before the change is known it gives %q, %v", got.Text, err)
+	}
+}

@@ -141,7 +141,7 @@ func TestValuesWithNoQuotesGiveTheReferencesBytes(t *testing.T) {
 	t.Parallel()
 	data := `{values: [yes, "yes", no, 'no', On, OFF, y, yEs, !!str on, 0x1F, "0x1F", 1_000, 0644, 0o17, 1.10, 1e3, .5, .inf, 10.0.0.1, 512M, -v, 18446744073709551615],
   ports: {443: https, 80: http}, quoted: {"80": http}, words: {on: 1, false: 2, 1.5: 3, 2fa: 4}, day: 2024-01-02, pair: 22:22}`
-	trials := []trial{{"ansible", "{{ day }}", refused}, {"ansible", "{{ pair }}", refused}, {"ansible", "{% do ports.update(a=1) %}", refused}}
+	trials := []trial{{"ansible", "{{ day }}", refused}, {"ansible", "{{ pair }}", refused}, {"ansible", "{% for n in [1] %}{% do ports.update(a=1) %}{% endfor %}", refused}}
 	for _, text := range []string{
 		"{{ values }}", "{% for v in values %}{{ v }} {{ 1 if v else 0 }} {{ v == 'no' }} {{ v is sameas true }} {{ v | bool }} {{ v | type_debug }}\n{% endfor %}",
 		"{{ values[:12] | to_json }} {{ values[:12] | to_nice_yaml }}", "{{ ports }} {{ ports[80] }} {{ '80' in ports }} {{ ports | dictsort }} {{ ports | to_nice_yaml }}",
