@@ -67,14 +67,14 @@ func validateVerb() verb {
 	return newVerb(usage.Command{
 		Name: "sinter validate", Operands: "FILE", Min: 1, Max: 1,
 		Summary: "Check a recipe, bundle or state file, contacting no host",
-		Details: "Whether it is valid depends on FILE alone. So that one command line serves every phase, the other options are accepted, and all but --format, --verbose, --state-root and --var ignored. --var changes only the counts and the warnings.",
+		Details: "The result depends on FILE alone. So that one command line serves every phase, the other options are accepted, and all but --format, --verbose and --state-root ignored.",
 		Example: "sinter validate site.yaml",
 		Options: o.applying(&o.checks, &o.audit),
 	}, func(operands []string) (int, error) {
 		if name, unfit := map[string]string{"html": "HTML", "markdown": "Markdown"}[o.output.Format]; unfit {
 			return 0, errors.New("validate has no " + name + " report: give --format text or json")
 		}
-		o = options{target: usage.Target{StateRoot: o.target.StateRoot, Vars: o.target.Vars}, output: o.output}
+		o = options{target: usage.Target{StateRoot: o.target.StateRoot}, output: o.output}
 		return o.pipeline(o.resolve(usage.Resolve{Validate: true}, operands), nil).run()
 	})
 }

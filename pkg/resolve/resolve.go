@@ -49,7 +49,7 @@ func Main(args []string) int {
 	gc.Pace()
 	out := newOutput()
 	if own.Validate {
-		request.Target = usage.Target{StateRoot: request.StateRoot, Vars: request.Vars}
+		request.Target = usage.Target{StateRoot: request.StateRoot}
 		err = resolver.Validate(request, out.emit)
 	} else {
 		if own.Command {

@@ -57,8 +57,7 @@ func Validate(r Request, emit Emit) error {
 		}
 	}
 	for _, p := range work.parts {
-		expansion, problems := p.withFlags(r.Vars)
-		if err := cmp.Or(p.warn(slices.Concat(p.declared.Warnings(), expansion.Warnings(), problems), emit), emit(expansion.Summary())); err != nil {
+		if err := cmp.Or(p.warn(p.declared.Warnings(), emit), emit(p.declared.Summary())); err != nil {
 			return err
 		}
 	}

@@ -143,27 +143,3 @@ func onHost(host string, err error) error {
 	}
 	return errors.Join(problems...)
 }
-
-// withFlags returns the recipe with the --var flags that apply to it, for validate to count. Whether it is valid
-// depends on its file alone, so where the flags do not fit it returns the recipe as it is written, and warnings.
-func (p *part) withFlags(flags []string) (*model.Expansion, []diag.Problem) {
-	var all []model.Override
-	for _, flag := range flags {
-		name, text, assigns := strings.Cut(flag, "=")
-		if assigns && slices.ContainsFunc(p.recipe.Vars, func(v model.Var) bool { return v.Name == name }) {
-			all = append(all, model.Override{Name: name, Value: value.Text(text), From: model.FromFlag})
-		}
-	}
-	if all == nil {
-		return p.declared, nil
-	}
-	expansion, err := model.Expand(p.recipe, all)
-	if err == nil {
-		return expansion, nil
-	}
-	problems := diag.Problems(err)
-	for i := range problems {
-		problems[i].Message = "with the --var given, plan and apply will fail: " + problems[i].Message
-	}
-	return p.declared, problems
-}
