@@ -98,6 +98,9 @@ func (b *bench) largeTree() {
 			s := b.sinter(1, run.changes, slices.Concat(run.args, []string{j.recipe}, t.link.Args())...)
 			b.recordTree("100,000 files, "+run.name, "near", treeRow{sinter: samples{s}}, 0)
 		}
+		s := b.timed(exec.Command(filepath.Join(b.bin, "sinter"), "revert", "--journal", journal))
+		must(t.Run("[ ! -e /srv/sinter ]"))
+		b.recordTree("100,000 files, revert", "near", treeRow{sinter: samples{s}}, 0)
 	})
 }
 
