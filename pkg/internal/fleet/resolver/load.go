@@ -171,7 +171,7 @@ func (p *part) write(target stream.Target, vars *overrides, emit Emit) error {
 	if err = p.warn(slices.Concat(expansion.Warnings(), vars.ignored(p.recipe, target.Host)), emit); err == nil {
 		err = emit(target)
 	}
-	for _, record := range expansion.Records(target.Execution).All() {
+	for record := range expansion.Records(target.Execution).All() {
 		if err == nil {
 			err = emit(record)
 		}

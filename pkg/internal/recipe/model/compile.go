@@ -60,6 +60,9 @@ func Compile(files *document.Files, records Records) (*Program, error) {
 	}
 	c.identifyDebtors()
 	c.program.readings = readingsOf(slices.Concat(c.drafts, c.commandDrafts()))
+	for _, n := range c.program.Nodes {
+		n.pack()
+	}
 	return c.program, nil
 }
 

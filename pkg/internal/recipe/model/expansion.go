@@ -2,6 +2,7 @@ package model
 
 import (
 	"fmt"
+	"iter"
 	"maps"
 	"slices"
 
@@ -61,16 +62,14 @@ func (x *Expansion) Missing() []Var { return x.missing }
 func (x *Expansion) Complete() bool { return x.records.Vars != nil }
 
 // Records returns the recipe's records for one execution.
+// The resources are too many to copy, so they are shared, and get the execution's name only from [Records.All].
 func (x *Expansion) Records(execution stream.Execution) Records {
 	r := x.records
 	r.Vars = new(*r.Vars)
 	r.Vars.Execution = execution
-	r.Uses, r.Resources, r.Handlers = slices.Clone(r.Uses), slices.Clone(r.Resources), slices.Clone(r.Handlers)
+	r.Uses, r.Handlers = slices.Clone(r.Uses), slices.Clone(r.Handlers)
 	for i := range r.Uses {
 		r.Uses[i].Execution = execution
-	}
-	for i := range r.Resources {
-		r.Resources[i].Execution = execution
 	}
 	for i := range r.Handlers {
 		r.Handlers[i].Execution = execution
@@ -110,30 +109,39 @@ type Records struct {
 }
 
 // All returns the records in the order in which they go into the stream.
-func (r Records) All() []stream.Record {
-	all := []stream.Record{r.Vars}
+func (r Records) All() iter.Seq[stream.Record] {
+	before, after := []stream.Record{r.Vars}, []stream.Record{}
 	for i := range r.Uses {
-		all = append(all, &r.Uses[i])
+		before = append(before, &r.Uses[i])
 	}
 	if r.Backup != nil {
-		all = append(all, r.Backup)
+		before = append(before, r.Backup)
 	}
 	if r.Ignore != nil {
-		all = append(all, r.Ignore)
-	}
-	for i := range r.Resources {
-		all = append(all, &r.Resources[i])
+		before = append(before, r.Ignore)
 	}
 	for i := range r.Handlers {
-		all = append(all, &r.Handlers[i])
+		after = append(after, &r.Handlers[i])
 	}
 	if r.Files != nil {
-		all = append(all, r.Files)
+		after = append(after, r.Files)
 	}
 	if r.Partial != nil {
-		all = append(all, r.Partial)
+		after = append(after, r.Partial)
 	}
-	return all
+	return func(yield func(stream.Record) bool) {
+		for _, record := range before {
+			if !yield(record) {
+				return
+			}
+		}
+		for _, resource := range r.Resources {
+			if resource.Execution = r.Vars.Execution; !yield(&resource) {
+				return
+			}
+		}
+		slices.Values(after)(yield)
+	}
 }
 
 // Add takes in a line that holds one of the records.

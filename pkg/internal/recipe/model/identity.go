@@ -75,7 +75,7 @@ func (n *Node) distinction() value.Value {
 	if n.State == nil || n.shape == nil {
 		return n.item.get()
 	}
-	with, _ := expr.Interpolate(n.with, expr.Scope{})
+	with, _ := expr.Interpolate(n.fields(), expr.Scope{})
 	identifiers := slices.DeleteFunc(slices.Clone(with.Fields), func(f value.Field) bool {
 		m, _ := n.shape.Member(f.Name)
 		return !m.Identifier

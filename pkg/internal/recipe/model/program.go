@@ -75,8 +75,10 @@ type Node struct {
 	scope      *scope
 	at         diag.Position
 	when, item Optional
-	with       value.Value
-	shape      *field.Shape
+	// In a compiled program the fields of with may be packed, so it is read through [Node.fields].
+	with   value.Value
+	packed []packedField
+	shape  *field.Shape
 	// root is the folder that a jinja template may read.
 	root string
 	// register is the name under which it offers its result.

@@ -143,7 +143,7 @@ func (e *expander) encodeFields(d *draft, at string) json.RawMessage {
 		}
 		with = append(appendKey(with, f.Name), e.conceal(&d.declared.Place, at+f.Name, f.Value)...)
 	}
-	return append(with, '}')
+	return slices.Clone(append(with, '}')) // without the spare room
 }
 
 // filled computes what is public in v. What cannot be computed yet stays as it is, for the host stage.

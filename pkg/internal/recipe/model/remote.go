@@ -40,7 +40,7 @@ func (p *Program) Remotes(sources Sources) (remotes []Remote) {
 			continue
 		}
 		ref, known := r.sourceOf(n)
-		state, _ := n.with.Get("state")
+		state, _ := n.fields().Get("state")
 		state, _ = expr.Interpolate(state, r.env.of(n))
 		// A tree that is absent needs its source, to know what to remove.
 		if tree, isTree := n.Spec.(kind.TreeSourced); known && isTree {
@@ -54,7 +54,7 @@ func (p *Program) Remotes(sources Sources) (remotes []Remote) {
 
 // sourceOf evaluates a node's source. A fault in it is left for binding to report.
 func (r *Run) sourceOf(n *Node) (ref source.Ref, known bool) {
-	for _, f := range n.with.Fields {
+	for _, f := range n.fields().Fields {
 		m, _ := n.shape.Member(f.Name)
 		if !m.Source || r.prepareAll(n.scope, f.Value, false, true) != nil {
 			continue

@@ -136,8 +136,7 @@ type inputs struct {
 
 // with evaluates the node's fields. Only those that its absence makes needless stay unknown.
 func (in *inputs) with() (value.Value, error) {
-	with := in.node.with
-	with.Fields = slices.Clone(with.Fields)
+	with := in.node.fields()
 	// If the state cannot be evaluated, the loop below says so.
 	state, _ := with.Get("state")
 	in.run.prepareAll(in.node.scope, state, false, false)

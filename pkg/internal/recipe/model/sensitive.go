@@ -33,7 +33,7 @@ func (p *Program) SensitiveTexts(sources Sources) []string {
 			continue
 		}
 		// What needs a host or a secret stays unknown here.
-		with, _ := expr.Interpolate(n.with, static.of(n))
+		with, _ := expr.Interpolate(n.fields(), static.of(n))
 		n.eachSensitiveField(with, add)
 		for _, file := range n.Secrets {
 			if sources.Secret == nil {
