@@ -48,7 +48,7 @@ func (t *tree) prepare(skipped []string) {
 		}
 	}, limit))
 	if t.purge || t.absent {
-		t.probes = append(t.probes, walkProbe(skipped, t.holds))
+		t.probes = append(t.probes, walkProbe(skipped, func(_, name string) bool { return t.holds(name) }))
 	}
 }
 

@@ -2,6 +2,7 @@ package tree
 
 import (
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/sinter/sinter/pkg/internal/source"
@@ -100,6 +101,15 @@ func compareNames(a, b string) int {
 		return 1
 	}
 	return strings.Compare(a, b)
+}
+
+// findItem searches items that are in the order of [compareNames].
+func findItem(items []item, name string) (item, bool) {
+	i, found := slices.BinarySearchFunc(items, name, func(it item, name string) int { return compareNames(it.name, name) })
+	if !found {
+		return item{}, false
+	}
+	return items[i], true
 }
 
 // parent returns the name of the directory that holds a name, or "" for the top.

@@ -104,7 +104,7 @@ func (l listing) settledSecond() string {
 var globQuoter = strings.NewReplacer(`\`, `\\`, `*`, `\*`, `?`, `\?`, `[`, `\[`)
 
 // walkProbe returns the probe for all that is in a tree, less what is known or lies below the skipped names.
-func walkProbe(skipped []string, known func(name string) bool) *host.Probe[listing] {
+func walkProbe(skipped []string, known func(dir, name string) bool) *host.Probe[listing] {
 	// Find tries each test on each entry. What is entered needlessly is passed over later.
 	const maxTests = 100
 	var tests []string
@@ -112,7 +112,8 @@ func walkProbe(skipped []string, known func(name string) bool) *host.Probe[listi
 		tests = append(tests, "-o", "-path", "./"+globQuoter.Replace(name))
 	}
 	return listingProbe(func(dir string) shell.Request {
-		return shell.Request{Function: "tree_walk", Args: append([]string{dir}, tests...), Sink: newListingParser(known), Limit: maxReply, Patience: patience}
+		parser := newListingParser(func(name string) bool { return known != nil && known(dir, name) })
+		return shell.Request{Function: "tree_walk", Args: append([]string{dir}, tests...), Sink: parser, Limit: maxReply, Patience: patience}
 	})
 }
 

@@ -14,7 +14,9 @@ import (
 type undo struct {
 	Path []byte `json:"path"`
 
-	// named describes the names of the items, and walk all that is in a directory which has to go.
+	// applied holds the items once they have been read, so that verifying needs no second copy.
+	applied []item
+	// named describes the names of the items, and walk all else that is in a directory which has to go.
 	named, walk *host.Probe[listing]
 }
 
@@ -26,7 +28,9 @@ func (u *undo) Traits() change.UndoTraits {
 // Observe implements [change.Undo].
 func (u *undo) Observe(q *host.Query, r change.Revert) {
 	observe(q, string(u.Path))
-	records.Ask(q, r.Saved)
+	if u.applied == nil {
+		records.Ask(q, r.Saved)
+	}
 }
 
 // Reverse implements [change.Undo].
@@ -47,7 +51,12 @@ func (u *undo) prepare(applied []item) {
 			}
 		}
 	}
-	u.walk = walkProbe(nil, nil)
+	u.applied = applied
+	u.walk = walkProbe(nil, func(dir, below string) bool {
+		name, _ := nameIn(string(u.Path), pathOf(dir, below))
+		it, found := findItem(applied, name)
+		return found && it.old == nil
+	})
 	u.named = describeProbe(func(yield func(string) bool) {
 		// Each name's directories are wanted too, to show that none is a link.
 		given := map[string]bool{"": true}
@@ -62,11 +71,11 @@ func (u *undo) prepare(applied []item) {
 }
 
 func (u *undo) reverse(s *host.State, r change.Revert) (reversal change.Reversal, err error) {
-	applied, err := records.Get(s, r.Saved)
-	if err != nil || len(applied) == 0 {
-		return reversal, err
-	}
-	if u.named == nil {
+	if u.applied == nil {
+		applied, err := records.Get(s, r.Saved)
+		if err != nil || len(applied) == 0 {
+			return reversal, err
+		}
 		u.prepare(applied)
 	}
 	var d delta
@@ -80,7 +89,7 @@ func (u *undo) reverse(s *host.State, r change.Revert) (reversal change.Reversal
 	case d.Exists() && d.Type != host.Directory:
 		return reversal, errors.New("it is no longer a directory (move that away and revert again)")
 	}
-	edited := d.reverseItems(applied, saved)
+	edited := d.reverseItems(u.applied, saved)
 	added, err := d.clearDirectories(s, u.walk)
 	switch since := cmp.Or(edited, added); {
 	case err != nil || len(d.items) == 0:

@@ -4,7 +4,6 @@ import (
 	_ "embed"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/sinter/sinter/pkg/internal/source"
@@ -58,8 +57,8 @@ func (u *update) Predict(s *host.State) {
 
 // goes reports whether the directory of that name is removed.
 func (u *update) goes(name string) bool {
-	i, found := slices.BinarySearchFunc(u.items, name, func(it item, name string) int { return compareNames(it.name, name) })
-	return found && u.items[i].removes()
+	it, found := findItem(u.items, name)
+	return found && it.removes()
 }
 
 // Writes implements [change.Writer].
