@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/sinter/sinter/pkg/internal/lang/eval"
 	"github.com/sinter/sinter/pkg/internal/lang/parse"
@@ -93,7 +94,8 @@ func rewriteText(v value.Value, s Scope, compute func(*eval.Run, Text, diag.Posi
 			return value.Value{Kind: value.Unknown, At: v.At}
 		}
 		if run == nil {
-			run = eval.NewRun(s)
+			run = spareRuns.Get().(*eval.Run)
+			*run = *eval.NewRun(s)
 		}
 		var result value.Value
 		t, err := ParseText(v.Text)
@@ -110,8 +112,14 @@ func rewriteText(v value.Value, s Scope, compute func(*eval.Run, Text, diag.Posi
 		result.At, result.Sensitive = v.At, result.Sensitive || v.Sensitive
 		return result
 	})
+	if run != nil {
+		spareRuns.Put(run)
+	}
 	return v, errors.Join(problems...)
 }
+
+// spareRuns holds finished runs, to which no result refers. One is large, and each field of each resource needs several.
+var spareRuns = sync.Pool{New: func() any { return new(eval.Run) }}
 
 // rewrite maps the strings in v that hold a {{, and copies only the lists and maps that lead to one.
 func rewrite(v value.Value, sensitive bool, change func(value.Value) value.Value) (_ value.Value, changed bool) {
