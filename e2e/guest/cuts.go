@@ -4,10 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"math/rand/v2"
-	"os/exec"
-	"regexp"
 	"strings"
-	"time"
 )
 
 // trial is a series of power cuts. Its counts show that they tested something.
@@ -16,7 +13,7 @@ type trial struct {
 	// found is what was last seen on the data disks.
 	found map[string]string
 
-	interrupted, mixed, staged, owed, paths, reported int
+	mixed, staged, owed, paths, reported int
 }
 
 func checkPowerCuts(m *machine, cuts int, seed uint64) error {
@@ -24,16 +21,10 @@ func checkPowerCuts(m *machine, cuts int, seed uint64) error {
 	if err := t.converge(newJob(0)); err != nil {
 		return err
 	}
-	// Moments are measured in the emulator's CPU time, which does not depend on how busy this machine is.
-	start := m.cpuTime()
-	if _, err := m.run("true"); err != nil {
+	times, err := m.timeApply(newJob(1))
+	if err != nil {
 		return err
 	}
-	login := m.cpuTime() - start
-	if err := t.apply(newJob(1)); err != nil {
-		return err
-	}
-	work := m.cpuTime() - start - 2*login
 	if err := t.survey(""); err != nil {
 		return err
 	}
@@ -41,28 +32,26 @@ func checkPowerCuts(m *machine, cuts int, seed uint64) error {
 	for i := range cuts {
 		// Each cut has a stretch of its own, so that together they cover the apply.
 		share := (float64(i) + random.Float64()) / float64(cuts)
-		if err := t.cut(newJob(i+2), login+time.Duration(share*float64(work))); err != nil {
+		if err := t.cut(newJob(i+2), times.at(share)); err != nil {
 			return fmt.Errorf("cut %d, %.0f%% into the apply: %w", i+1, 100*share, err)
 		}
 	}
 	if err := t.converge(newJob(cuts + 2)); err != nil {
 		return err
 	}
-	fmt.Printf("Power cuts: %d, of which %d interrupted the apply, %d left old and new paths side by side, %d left something staged, and %d left a restart owed.\n",
-		cuts, t.interrupted, t.mixed, t.staged, t.owed)
+	fmt.Printf("Power cuts: %d, all inside the apply, of which %d left old and new paths side by side, %d left something staged, and %d left a restart owed.\n",
+		cuts, t.mixed, t.staged, t.owed)
 	fmt.Printf("All %d paths were wholly old or wholly new, the %d that had been reported as changed were new, and each owed restart ran.\n", t.paths, t.reported)
-	if 2*t.mixed < cuts {
+	if 2*t.mixed < cuts || cuts > 1 && t.reported == 0 {
 		return errors.New("too few cuts fell among the changes to show anything")
 	}
 	return nil
 }
 
 // cut cuts the power at a moment of an apply, and checks what that leaves.
-func (t *trial) cut(j *job, moment time.Duration) error {
-	report, err := t.applyUntil(j, moment)
-	if errors.As(err, new(*exec.ExitError)) {
-		t.interrupted++
-	} else if err != nil {
+func (t *trial) cut(j *job, when moment) error {
+	report, err := t.cutAt(j, when)
+	if err != nil {
 		return err
 	}
 	if err := t.resume(); err != nil {
@@ -74,14 +63,14 @@ func (t *trial) cut(j *job, moment time.Duration) error {
 	}
 	var old, renewed bool
 	for path, wanted := range j.entries {
-		reported := regexp.MustCompile(`(?m)^CHANGED +` + j.owner[path] + ` `).MatchString(report)
+		reported := report.changed[j.owner[path]]
 		switch entry := t.found[path]; {
 		case entry == wanted:
 			renewed = renewed || entry != before[path]
 		case entry != before[path]:
-			return fmt.Errorf("%s is neither old nor new: %q\n%s", path, entry, report)
+			return fmt.Errorf("%s is neither old nor new: %q\n%s", path, entry, &report.stream)
 		case reported:
-			return fmt.Errorf("%s was reported as changed, and is old\n%s", path, report)
+			return fmt.Errorf("%s was reported as changed, and is old\n%s", path, &report.stream)
 		default:
 			old = true
 		}
@@ -135,29 +124,6 @@ func (t *trial) apply(j *job) error {
 		return err
 	}
 	return t.succeed("apply", "job.yaml", "--sudo")
-}
-
-// applyUntil cuts the power at a moment of an apply, or at its end, and returns the report.
-func (t *trial) applyUntil(j *job, moment time.Duration) (string, error) {
-	if err := j.write(t.machine); err != nil {
-		return "", err
-	}
-	cmd := t.sinter("apply", "job.yaml", "--sudo")
-	var report strings.Builder
-	cmd.Stdout, cmd.Stderr = &report, &report
-	ended := make(chan error, 1)
-	moment += t.cpuTime()
-	go func() { ended <- cmd.Run() }()
-	for len(ended) == 0 && t.cpuTime() < moment {
-		time.Sleep(20 * time.Millisecond)
-	}
-	early := len(ended) > 0
-	t.cutPower()
-	err := <-ended
-	if early && err != nil {
-		err = fmt.Errorf("the apply failed before the cut: %s", &report)
-	}
-	return report.String(), err
 }
 
 // survey runs a script, and then describes the entries on the data disks by the guest's own tools.

@@ -12,6 +12,9 @@ const (
 	appLoaded = "/srv/xfs/loaded"
 )
 
+// appHandler restarts that service.
+const appHandler = "app"
+
 // job is one generation of a recipe in which everything changes from each generation to the next.
 type job struct {
 	generation int
@@ -21,6 +24,8 @@ type job struct {
 	entries map[string]string
 	// owner has the id of each path's resource.
 	owner map[string]string
+	// endless makes the handler that follows the restart wait for ever.
+	endless bool
 }
 
 func emptyJob(generation int) *job {
@@ -71,7 +76,7 @@ func (j *job) configOnly() *job {
 	return part
 }
 
-func (j *job) config() { j.file("config", appConfig, 10, "notify: [app], ") }
+func (j *job) config() { j.file("config", appConfig, 10, "notify: ["+appHandler+", last], ") }
 
 func (j *job) add(id, kind, fields, path, with, entry string) {
 	j.resources = append(j.resources, fmt.Sprintf("{id: %s, type: %s, %swith: {path: %s, %s}}", id, kind, fields, path, with))
@@ -103,5 +108,15 @@ func (j *job) write(m *machine) error {
 			return err
 		}
 	}
-	return m.write("job.yaml", "version: 1\nhandlers: [{id: app, service: app, action: restart}]\nresources:\n  - "+strings.Join(j.resources, "\n  - ")+"\n")
+	pause := "0"
+	if j.endless {
+		pause = "infinity"
+	}
+	return m.write("job.yaml", fmt.Sprintf(`version: 1
+handlers:
+  - {id: %s, service: app, action: restart}
+  - {id: last, command: {program: /bin/sleep, args: [%q], timeout_seconds: 86400}}
+resources:
+  - %s
+`, appHandler, pause, strings.Join(j.resources, "\n  - ")))
 }
