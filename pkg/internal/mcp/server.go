@@ -61,13 +61,15 @@ func Main(args []string) int {
 	return exit.OK
 }
 
-var instructions = "Sinter brings Linux hosts to the state that a recipe describes. These tools only read: a person applies a recipe, with the command line. " +
-	"A recipe is YAML or TOML with `version: 1` and a list `resources`, each with `id`, `type` (" + strings.Join(registry.Types(), ", ") + ") and `with`. " +
-	"Here it cannot use include, components, source or secrets."
+func instructions() string {
+	return "Sinter brings Linux hosts to the state that a recipe describes. These tools only read: a person applies a recipe, with the command line. " +
+		"A recipe is YAML or TOML with `version: 1` and a list `resources`, each with `id`, `type` (" + strings.Join(registry.Types(), ", ") + ") and `with`. " +
+		"Here it cannot use include, components, source or secrets."
+}
 
 func newServer(hosts targets) *sdk.Server {
 	s := sdk.NewServer(&sdk.Implementation{Name: "sinter", Version: version.Number}, &sdk.ServerOptions{
-		Instructions: instructions,
+		Instructions: instructions(),
 		Capabilities: &sdk.ServerCapabilities{Tools: &sdk.ToolCapabilities{}},
 	})
 	add(s, getVersion, sdk.Tool{Name: "sinter_get_version", Title: "Get the version",
